@@ -1,0 +1,1 @@
+"""The web service: REST API, pages, accounts, jobs and storage."""

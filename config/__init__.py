@@ -1,0 +1,1 @@
+"""Settings, and the schemas of groupings and configurations."""

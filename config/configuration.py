@@ -1,0 +1,127 @@
+"""The configuration of a selection: one model for flags, files, Python keywords and REST bodies."""
+
+import re
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, WithJsonSchema, field_validator, model_validator
+
+from podium.config.schema import GroupName, Schema
+
+FORMAT = 1
+PERCENTAGE = r"^(100(\.0{1,9})?|[0-9]{1,2}(\.[0-9]{1,9})?)%$"
+
+
+def _seats(given: object) -> int | str:
+    text = str(given).replace(" ", "")
+    if re.fullmatch(r"[0-9]{1,9}(\.0*)?", text):
+        return int(float(text))
+    if re.fullmatch(PERCENTAGE, text := text.replace(",", ".")):
+        return text
+    raise ValueError(f"{given!r} is neither a whole number of seats nor a percentage such as '25%'")
+
+
+Seats = Annotated[
+    int | str,
+    BeforeValidator(_seats),
+    WithJsonSchema({"anyOf": [{"type": "integer", "minimum": 0}, {"type": "string", "pattern": PERCENTAGE}]}),
+]
+
+
+class Quota(Schema):
+    """The fewest and the most seats for a group or a range of a number."""
+
+    group: GroupName
+    min: Seats | None = None
+    """A count, or a percentage of the size, rounded down."""
+    max: Seats | None = None
+    """A count, or a percentage of the size, rounded up."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _name_group_in_place(cls, given: Any) -> Any:
+        """Accept a quota written as a row of a quota table."""
+        if not isinstance(given, dict) or "property" not in given or "group" in given:
+            return given
+        rest = dict(given)
+        bucket = rest.pop("bucket" if "bucket" in rest else "value", None)
+        return {"group": {"property": rest.pop("property"), "bucket": bucket}, **rest}
+
+
+class Configuration(Schema):
+    """Whom to select, and by what goal."""
+
+    name: str = Field(default="", max_length=500)
+    """What to call this configuration."""
+    description: str = Field(default="", max_length=5000)
+    """What it is for."""
+    size: int = Field(default=8, ge=1)
+    """How many people to select."""
+    goal: Literal["cover", "mirror"] = "cover"
+    """cover hears every kind of person; mirror copies the population's shares."""
+    weights: Literal["iden", "lbs", "ebs"] | None = None
+    """How groups count in cover: equally (iden), by size (lbs, the default), or strictly largest first (ebs)."""
+    coverage: Literal["single", "prop"] | None = None
+    """How many people cover a group: one (single, the default), or its share of the seats (prop)."""
+    search: Literal["greedy", "swap", "exact"] | None = None
+    """How hard to search. The default is greedy for cover and swap for mirror."""
+    properties: tuple[str, ...] = ()
+    """Score only the properties that match these glob patterns."""
+    must: tuple[GroupName, ...] = ()
+    """Select only members of these groups: any within a property, all across properties."""
+    must_not: tuple[GroupName, ...] = ()
+    """Select no member of these groups."""
+    priority: tuple[GroupName, ...] = ()
+    """Serve these groups before any other."""
+    ignore: tuple[GroupName, ...] = ()
+    """Leave these groups out of the score."""
+    keep: tuple[str, ...] = ()
+    """Ids of people who have a seat already."""
+    exclude: tuple[str, ...] = ()
+    """Ids of people never to select."""
+    earlier: tuple[str, ...] = ()
+    """Ids of people in earlier waves. They count as coverage and take no seat."""
+    quotas: tuple[Quota, ...] = Field(default=(), max_length=1000)
+    """The fewest and the most seats for groups."""
+    one_per: str | None = None
+    """A column, such as household, whose values may each have one seat."""
+    reserves: int = Field(default=0, ge=0)
+    """How many stand-ins to rank."""
+    weight_by: str | None = None
+    """A column of survey weights that gives the population's shares."""
+    targets: dict[str, dict[str, Annotated[float, Field(ge=0, le=1e15)]]] = Field(default_factory=dict)
+    """Shares to mirror from outside, such as a census: {"sex": {"F": 0.51, "M": 0.49}}."""
+    certify: bool = False
+    """Prove an upper bound on the best score."""
+    seed: int = Field(default=0, ge=-(2**63), lt=2**63)
+    """Breaks ties. The same seed gives the same panel."""
+    format: int = Field(default=FORMAT, ge=1)
+    """The version of this file format."""
+
+    @field_validator(
+        "properties", "must", "must_not", "priority", "ignore", "keep", "exclude", "earlier", mode="before"
+    )
+    @classmethod
+    def _one_is_a_list_of_one(cls, given: Any) -> Any:
+        return [given] if isinstance(given, str | dict) else given
+
+    @field_validator("size", "reserves", mode="before")
+    @classmethod
+    def _refuse_booleans(cls, given: Any) -> Any:
+        if isinstance(given, bool):
+            raise ValueError("Input should be a whole number")
+        return given
+
+    @field_validator("format")
+    @classmethod
+    def _refuse_newer_format(cls, given: int) -> int:
+        if given > FORMAT:
+            raise ValueError(f"format {given} is newer than this Podium, which reads {FORMAT}. Upgrade Podium.")
+        return given
+
+    @model_validator(mode="after")
+    def _refuse_contradictions(self) -> Self:
+        if self.goal == "mirror" and (self.weights or self.coverage):
+            raise ValueError("weights and coverage belong to the cover goal. Remove them, or set goal to cover.")
+        if self.weights == "ebs" and (self.search == "exact" or self.certify):
+            raise ValueError("ebs weights are too large for exact search and certify. Use lbs or iden.")
+        return self

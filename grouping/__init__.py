@@ -1,0 +1,1 @@
+"""Grouping Module: from profiles to an index of groups."""

@@ -1,0 +1,1 @@
+"""Jury selection (Cao, She, Tong and Chen, "Whom to Ask?", VLDB 2012)."""

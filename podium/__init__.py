@@ -1,0 +1,50 @@
+"""Podium answers one question: whom should I ask?"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from podium.errors import PodiumError
+
+if TYPE_CHECKING:
+    from podium.config.configuration import Configuration
+    from podium.evaluation.evaluate import evaluate
+    from podium.grouping.dataset import Dataset
+    from podium.grouping.load import load
+    from podium.jury.error_rate import jury_error_rate
+    from podium.jury.result import Jury
+    from podium.jury.select import select_jury
+    from podium.selection.panel import Panel
+    from podium.selection.select import select
+
+__all__ = [
+    "Configuration",
+    "Dataset",
+    "Jury",
+    "Panel",
+    "PodiumError",
+    "evaluate",
+    "jury_error_rate",
+    "load",
+    "select",
+    "select_jury",
+]
+
+# Imported on first use, so that `podium --help` loads no numerical library.
+_MODULES = {
+    "Configuration": "config.configuration",
+    "Dataset": "grouping.dataset",
+    "Jury": "jury.result",
+    "Panel": "selection.panel",
+    "evaluate": "evaluation.evaluate",
+    "jury_error_rate": "jury.error_rate",
+    "load": "grouping.load",
+    "select": "selection.select",
+    "select_jury": "jury.select",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'podium' has no attribute {name!r}")
+    value = globals()[name] = getattr(import_module(f"podium.{_MODULES[name]}"), name)
+    return value

@@ -1,0 +1,1 @@
+"""Comparison of panels with baselines (section 8 of the paper)."""

@@ -1,0 +1,34 @@
+"""Compiled loops: how they are declared, cached and announced."""
+
+import logging
+from collections.abc import Callable
+from functools import cache
+from typing import ParamSpec, TypeVar, cast
+
+import numba
+from numba.core import event
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+def kernel(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Compile on first use. numba caches beside the source or, where that is read-only, in the user's cache folder."""
+    return cast(Callable[Arguments, Result], numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+@cache
+def _announce_once() -> None:
+    logging.getLogger("podium").warning("Compiling Podium's kernels. This happens once for an installation.")
+
+
+class _CompilationNotice(event.Listener):  # type: ignore[misc]
+    def on_start(self, started: event.Event) -> None:
+        if started.data["dispatcher"].py_func.__module__.startswith("podium."):
+            _announce_once()
+
+    def on_end(self, ended: event.Event) -> None:
+        """Nothing to add."""
+
+
+event.register("numba:compile", _CompilationNotice())

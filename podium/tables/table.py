@@ -1,0 +1,22 @@
+"""A table as it was read, before any column has a meaning."""
+
+from dataclasses import dataclass, field
+
+import polars as pl
+
+from podium.errors import Problem
+
+
+@dataclass(frozen=True)
+class Table:
+    source: str
+    """What to call the table in messages: a file's name without its folder."""
+    cells: pl.DataFrame
+    """Unique column names. An empty cell is null. Cells are text unless the format itself types them."""
+    row_numbers: pl.Series
+    """Where each row stands in the file, as the user's editor counts."""
+    labels: dict[str, str] = field(default_factory=dict)
+    """A column's question text, where the file gives one apart from its name."""
+    orders: dict[str, list[str]] = field(default_factory=dict)
+    """A column's answers in order, where the file gives one."""
+    warnings: list[Problem] = field(default_factory=list)

@@ -1,0 +1,1 @@
+"""Selection Module: from an index and a configuration to an explained panel."""
