@@ -1,0 +1,1 @@
+"""What each column of people means: its kind, its role and its typed values."""
