@@ -1,0 +1,168 @@
+"""The grouping: how columns are read and cut into buckets, and which groups are inferred or defined by hand."""
+
+import codecs
+from collections import Counter
+from datetime import date
+from itertools import pairwise
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, ConfigDict, Discriminator, Field, Tag, field_validator, model_validator
+
+from podium.config.schema import GroupName, Schema
+
+FORMAT = 1
+MAX_BUCKETS = 100
+
+Method = Literal["kmeans", "jenks", "em", "kde", "quantile", "fixed"]
+Kind = Literal["id", "number", "category", "boolean", "multi", "date", "text", "contact", "empty"]
+Role = Literal["id", "name", "diversify", "contact", "keep"]
+
+
+def _listed(given: Any) -> Any:
+    return [given] if isinstance(given, str | int | float | dict) else given
+
+
+def _form_of_edge(edge: object) -> str:
+    return "<date>" if isinstance(edge, date) or (isinstance(edge, str) and "-" in edge[1:]) else "<number>"
+
+
+Texts = Annotated[tuple[str, ...], BeforeValidator(_listed)]
+GroupNames = Annotated[tuple[GroupName, ...], BeforeValidator(_listed)]
+Edge = Annotated[Annotated[float, Tag("<number>")] | Annotated[date, Tag("<date>")], Discriminator(_form_of_edge)]
+BucketCount = Annotated[
+    Annotated[int, Field(ge=1, le=MAX_BUCKETS), Tag("<count>")] | Annotated[Literal["each"], Tag("<each>")],
+    Discriminator(lambda given: "<each>" if given == "each" else "<count>"),
+]
+
+
+class Bucketing(Schema):
+    """How numbers and dates are cut into ranges."""
+
+    method: Method | None = None
+    """The default is kmeans, the exact natural breaks, or fixed where there are edges."""
+    buckets: BucketCount | None = None
+    """How many ranges (3 by default), or "each" for one bucket for each value."""
+    edges: tuple[Edge, ...] | None = Field(default=None, max_length=MAX_BUCKETS - 1)
+    """Where fixed cuts, ascending. An edge belongs to the bucket above it."""
+    labels: tuple[Annotated[str, Field(min_length=1)], ...] | None = Field(
+        default=None, min_length=1, max_length=MAX_BUCKETS
+    )
+    """The buckets' keys, lowest first. The default is low, medium and high, or numbers when there are not three."""
+
+    @model_validator(mode="after")
+    def _refuse_contradictions(self) -> Self:
+        if self.edges is not None:
+            if self.method not in (None, "fixed"):
+                raise ValueError(f"edges belong to the method fixed, not to {self.method}. Remove one of them.")
+            if len({type(edge) for edge in self.edges}) > 1:
+                raise ValueError("edges must be all numbers or all dates")
+            if any(lower >= upper for lower, upper in pairwise(self.edges)):  # type: ignore[operator]
+                raise ValueError("edges must ascend")
+        counts = {
+            "buckets": self.buckets,
+            "edges": None if self.edges is None else len(self.edges) + 1,
+            "labels": None if self.labels is None else len(self.labels),
+        }
+        if len(set(counts.values()) - {None}) > 1:
+            asked = ", ".join(f"{count} by {key}" for key, count in counts.items() if count)
+            raise ValueError(f"The number of buckets is not the same everywhere: {asked}.")
+        if self.labels and len({label.casefold() for label in self.labels}) < len(self.labels):
+            raise ValueError("labels must differ from each other")
+        return self
+
+
+class ColumnGrouping(Bucketing):
+    """What one column is. Whatever is left out is found from its cells."""
+
+    kind: Kind | None = None
+    """What the cells hold."""
+    role: Role | None = None
+    """What the column is for: id, name, diversify, contact, or keep (for export only)."""
+    label: str | None = None
+    """What to call the column in groups' labels."""
+    order: Texts = ()
+    """The answers in display order."""
+    missing: Texts = ()
+    """More codes that mean unknown in this column."""
+
+
+class Rule(Schema):
+    """An inference: whoever is in all the groups of `if` has the value `then`."""
+
+    model_config = ConfigDict(serialize_by_alias=True)
+
+    premises: GroupNames = Field(alias="if", min_length=1)
+    """Groups, such as "livesIn=Tokyo"."""
+    then: GroupName
+    """A property and its value, such as "country=Japan". A property alone is a boolean that becomes yes."""
+
+
+class CustomGroup(Schema):
+    """A named group: the people who pass each of `all`, `any` and `ids` that is given."""
+
+    name: str = Field(min_length=1, max_length=500)
+    all: GroupNames = ()
+    """The intersection of these groups."""
+    any: GroupNames = ()
+    """The union of these groups."""
+    ids: Texts | None = None
+    """These people."""
+    weight: float | None = Field(default=None, ge=0, le=1e9)
+    """Replaces the weight that a configuration would give."""
+    required: int | None = Field(default=None, ge=1, le=10**9)
+    """How many of its members cover the group."""
+
+    @model_validator(mode="after")
+    def _refuse_no_members(self) -> Self:
+        if not self.all and not self.any and self.ids is None:
+            raise ValueError(f"The group {self.name!r} needs all, any or ids to say who is in it.")
+        return self
+
+
+class Grouping(Bucketing):
+    """How a source becomes groups."""
+
+    encoding: str | None = None
+    """The text encoding, such as cp1252, where it is not recognised."""
+    missing: Texts = ()
+    """Codes that mean unknown in every column, such as -1."""
+    columns: dict[str, ColumnGrouping] = Field(default_factory=dict)
+    """Each column's kind, role, label and bucketing, by its name."""
+    rules: tuple[Rule, ...] = Field(default=(), max_length=100_000)
+    """Inferences, applied until nothing changes."""
+    groups: tuple[CustomGroup, ...] = Field(default=(), max_length=10_000)
+    """Custom groups."""
+    format: int = Field(default=FORMAT, ge=1)
+    """The version of this file format."""
+
+    @field_validator("encoding")
+    @classmethod
+    def _refuse_unknown_encoding(cls, given: str | None) -> str | None:
+        try:
+            if given is not None:
+                codecs.encode("", given).decode(given)
+        except (LookupError, TypeError, AttributeError, ValueError):
+            raise ValueError(f"{given!r} is not a text encoding. Try utf-8, utf-16 or cp1252.") from None
+        return given
+
+    @field_validator("groups")
+    @classmethod
+    def _refuse_repeated_names(cls, given: tuple[CustomGroup, ...]) -> tuple[CustomGroup, ...]:
+        for name, count in Counter(group.name for group in given).items():
+            if count > 1:
+                raise ValueError(f"{count} groups are named {name!r}. Give each its own name.")
+        return given
+
+    @field_validator("format")
+    @classmethod
+    def _refuse_newer_format(cls, given: int) -> int:
+        if given > FORMAT:
+            raise ValueError(f"format {given} is newer than this Podium, which reads {FORMAT}. Upgrade Podium.")
+        return given
+
+    def column(self, name: str) -> ColumnGrouping:
+        """What is said about one column, which may be nothing."""
+        return self.columns.get(name, _NOTHING_SAID)
+
+
+_NOTHING_SAID = ColumnGrouping.model_construct()
