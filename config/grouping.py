@@ -132,6 +132,8 @@ class Grouping(Bucketing):
     """Inferences, applied until nothing changes."""
     groups: tuple[CustomGroup, ...] = Field(default=(), max_length=10_000)
     """Custom groups."""
+    frozen: bool = False
+    """Marks a grouping kept from an earlier version of the data: names that match nothing any more are skipped."""
     format: int = Field(default=FORMAT, ge=1)
     """The version of this file format."""
 
