@@ -1,0 +1,69 @@
+"""Who passes `must` and `must_not` (Definition 6.3)."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from podium.config.schema import GroupName
+from podium.errors import ConfigurationError
+from podium.grouping.index import Mask
+from podium.grouping.names import Named, resolve
+
+if TYPE_CHECKING:
+    from podium.grouping.dataset import Dataset
+
+
+class Filter(NamedTuple):
+    label: str
+    passes: Mask
+
+
+class Filtered(NamedTuple):
+    eligible: Mask
+    filters: list[Filter]
+
+    def account(self) -> str:
+        """Which filter removed how many, in the order that they were applied."""
+        remaining, steps = np.ones_like(self.eligible), []
+        for label, passes in self.filters:
+            steps.append(f"{label} removed {np.count_nonzero(remaining & ~passes):,}")
+            remaining &= passes
+        return "; ".join(steps)
+
+    def stopped_by(self, person: int) -> str | None:
+        """The first filter that `person` fails."""
+        return next((label for label, passes in self.filters if not passes[person]), None)
+
+    def narrowed(self, label: str, passes: Mask) -> "Filtered":
+        return Filtered(self.eligible & passes, [*self.filters, Filter(label, passes)])
+
+
+def members_of(dataset: "Dataset", name: GroupName | Named) -> Mask:
+    """For each person, whether they are in a named group or range."""
+    named = name if isinstance(name, Named) else resolve(dataset.index, name)
+    if named.limits is None:
+        return dataset.index.in_any(named.groups)
+    numbers = dataset.numbers(named.property)
+    return (numbers >= named.limits[0]) & (numbers <= named.limits[1])
+
+
+def apply_filters(dataset: "Dataset", must: Sequence[GroupName], must_not: Sequence[GroupName]) -> Filtered:
+    """`must` is OR within a property and AND across properties. `must_not` removes members."""
+    wanted = dict.fromkeys(resolve(dataset.index, name) for name in must)
+    unwanted = dict.fromkeys(resolve(dataset.index, name) for name in must_not)
+    by_property = defaultdict(list)
+    for named in wanted:
+        if named in unwanted:
+            raise ConfigurationError(
+                f"{str(named)!r} is in both must and must_not. Remove one of them.", code="contradictory_feedback"
+            )
+        by_property[named.property].append(named)
+    filtered = Filtered(np.ones(dataset.index.population, dtype=np.bool_), [])
+    for choices in by_property.values():
+        passes = np.logical_or.reduce([members_of(dataset, named) for named in choices])
+        filtered = filtered.narrowed(f"must {' or '.join(map(str, choices))}", passes)
+    for named in unwanted:
+        filtered = filtered.narrowed(f"must_not {named}", ~members_of(dataset, named))
+    return filtered
