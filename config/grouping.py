@@ -124,6 +124,12 @@ class Grouping(Bucketing):
 
     encoding: str | None = None
     """The text encoding, such as cp1252, where it is not recognised."""
+    sheet: str | None = None
+    """The sheet to read from a workbook that has several."""
+    decimal: Literal[".", ","] | None = None
+    """The decimal mark, where numbers such as 1,234 leave it open."""
+    dates: Literal["day_first", "month_first"] | None = None
+    """The order of day and month, where dates such as 01/02/2024 leave it open."""
     missing: Texts = ()
     """Codes that mean unknown in every column, such as -1."""
     columns: dict[str, ColumnGrouping] = Field(default_factory=dict)

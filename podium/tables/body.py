@@ -1,0 +1,54 @@
+"""The rows under a sheet's header."""
+
+import re
+
+import numpy as np
+import polars as pl
+
+from podium.errors import Problem
+from podium.tables.layout import Layout
+from podium.tables.table import Table
+
+_FOOTER = re.compile(r"((grand |sub)?totals?|sum|summe|gesamt|totale):?|```", re.IGNORECASE)
+
+
+def body_table(source: str, layout: Layout, cells: pl.DataFrame, start: int, *, last: bool = True) -> Table:
+    """`cells` are text, from position `start` of the sheet. Empty rows go; so, with a warning, do rows of no one."""
+    cells.columns = layout.names[: cells.width]
+    numbers = np.arange(start + 1, start + 1 + cells.height, dtype=np.uint32)
+    kept = ~_rows_of(cells, [""] * cells.width)
+    warnings = []
+    for position in np.flatnonzero(repeated := _rows_of(cells, cells.columns) & kept):
+        warnings.append(Problem("This row repeats the header, so it was left out.", int(numbers[position])))
+    kept &= ~repeated
+    if last and kept.sum() > 1 and _is_footer(cells, position := np.flatnonzero(kept)[-1]):
+        warnings.append(Problem("This row closes the table, as totals do, so it was left out.", int(numbers[position])))
+        kept[position] = False
+    if not kept.all():
+        count = int(kept.sum())
+        cells = cells.head(count) if kept[:count].all() else cells.filter(kept)
+    return Table(source, cells, pl.Series("row", numbers[kept]), layout.labels, warnings=warnings)
+
+
+def _rows_of(cells: pl.DataFrame, values: list[str]) -> np.ndarray[tuple[int], np.dtype[np.bool_]]:
+    """Which rows hold just `values`. The first column or two rule out nearly all rows."""
+    matches = np.ones(cells.height, dtype=np.bool_)
+    for position, value in enumerate(values):
+        rows = np.flatnonzero(matches)
+        if not len(rows):
+            break
+        column = cells.to_series(position)
+        column = column if len(rows) == cells.height else column.gather(rows)
+        matches[rows] = (column.str.strip_chars().fill_null("") == value).to_numpy()
+    return matches
+
+
+def _is_footer(cells: pl.DataFrame, position: np.intp) -> bool:
+    """A last row that starts with a word such as "Total", which its column holds nowhere else, and has only figures."""
+    filled = [(at, cell.strip()) for at, cell in enumerate(cells.row(int(position))) if cell and cell.strip()]
+    (column, word), rest = filled[0], filled[1:]
+    return (
+        _FOOTER.fullmatch(word) is not None
+        and not any(re.search(r"[^\W\d_]{2}", cell) for _, cell in rest)
+        and (cells.to_series(column).str.strip_chars() == word).sum() == 1
+    )

@@ -1,0 +1,38 @@
+"""What a single cell or header says, whatever its column."""
+
+import re
+import unicodedata
+
+import polars as pl
+
+# In lower case. "None" and "nil" are answers, so they are not here.
+MISSING_MARKERS = frozenset(
+    {"", "na", "n/a", "n.a.", "nan", "null", "<na>", "?", "-", "--", "–", "—", ".", "\\n"}
+    | {"#n/a", "#null!", "#div/0!", "#value!", "#ref!", "#name?", "#num!"}
+)
+
+
+def fold(name: str) -> str:
+    """A header without its case, spaces and punctuation, so that `User ID` is `user_id`."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+def one_line(text: str) -> str:
+    """`text` with single spaces, composed accents and no invisible characters."""
+    return " ".join(re.sub("[\0\u200b\ufeff]", "", unicodedata.normalize("NFC", text)).split())
+
+
+def quoted(text: object) -> str:
+    """A cell as a message shows it."""
+    text = str(text)
+    return repr(text if len(text) <= 40 else f"{text[:39]}…")
+
+
+def as_text(cells: pl.Series) -> pl.Series:
+    """Typed cells as a text file would hold them: 7.0 is "7", and a list is joined by `|`."""
+    if cells.dtype == pl.String:
+        return cells
+    if cells.dtype == pl.List:
+        return cells.list.join("|")
+    text = cells.cast(pl.String)
+    return text.str.strip_suffix(".0") if cells.dtype.is_float() else text

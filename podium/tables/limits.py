@@ -1,0 +1,24 @@
+"""How large a table may be, checked before the memory is spent."""
+
+from podium.config.settings import settings
+from podium.errors import LimitError
+
+MAX_COLUMNS = 50_000
+BYTES_PER_CELL = 8
+REMEDY = "Leave out what is not needed, or raise PODIUM_MAX_UNPACKED_MB."
+
+
+def check_unpacked(source: str, size: int) -> None:
+    if size > settings().max_unpacked_mb << 20:
+        raise LimitError(f"{source} unpacks to more than {settings().max_unpacked_mb:,} MB. {REMEDY}")
+
+
+def check_shape(source: str, rows: int, columns: int) -> None:
+    """A few bytes can stand for a great many empty or repeated cells."""
+    if columns > MAX_COLUMNS:
+        raise LimitError(f"{source} has {columns:,} columns, and a table may have {MAX_COLUMNS:,}.")
+    most = (settings().max_unpacked_mb << 20) // BYTES_PER_CELL
+    if rows * columns > most:
+        raise LimitError(
+            f"{source} spans at least {rows:,} rows by {columns:,} columns, more than {most:,} cells. {REMEDY}"
+        )

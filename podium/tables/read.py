@@ -1,0 +1,133 @@
+"""The one reader for every table that Podium takes: people, ratings, quotas, jurors and answers."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+from typing import Any, Protocol
+
+import polars as pl
+
+from podium.errors import InputError
+from podium.tables.delimited import scan_delimited
+from podium.tables.frames import frame_table, pandas_table, parse_lines, parse_records, records_table
+from podium.tables.layout import Layout
+from podium.tables.limits import check_shape
+from podium.tables.parquet import scan_parquet
+from podium.tables.table import Table
+from podium.tables.text import open_bytes, utf8_blocks
+
+
+class PandasFrame(Protocol):
+    def reset_index(self) -> Any: ...
+
+
+TableSource = str | os.PathLike[str] | pl.DataFrame | pl.LazyFrame | PandasFrame | Sequence[Mapping[str, Any]]
+
+_SAVE_AS = "Save it as xlsx or CSV."
+_OTHER_FORMATS = {
+    rb"\xd0\xcf\x11\xe0": f"is an old or password-protected Excel file. {_SAVE_AS}",
+    rb"%PDF-": "is a PDF, not a table. Export the data as xlsx or CSV.",
+    rb"(?i)\s*<(!doctype|html|\?xml|table)": f"is a web page or XML, not a table. {_SAVE_AS}",
+    rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a": "is packed in a way other than gzip. Unpack it first.",
+}
+
+
+def read_table(
+    source: TableSource, *, encoding: str | None = None, name: str | None = None, sheet: str | None = None
+) -> Table:
+    """Read a file, a DataFrame or a list of dicts. A file's format is told from its contents.
+
+    `name` is what messages call the table. `sheet` picks one of a workbook's.
+    """
+    batches, spare, rows = [], [], 0
+    for layout, batch in _scan(source, encoding, name, sheet, whole=True):
+        rows += batch.cells.height
+        check_shape(batch.source, rows, batch.cells.width)
+        batches.append(batch)
+        spare = layout.unnamed if layout else []
+    table = batches[0]
+    if len(batches) > 1:
+        table = replace(
+            table,
+            cells=pl.concat([batch.cells for batch in batches], how="diagonal_relaxed", rechunk=False),
+            row_numbers=pl.concat([batch.row_numbers for batch in batches]),
+            warnings=[warning for batch in batches for warning in batch.warnings],
+        )
+    for column in spare:
+        if column in table.cells and not table.cells[column].str.strip_chars().str.len_bytes().sum():
+            table.cells.drop_in_place(column)
+    return table
+
+
+def scan_table(
+    source: TableSource, *, encoding: str | None = None, name: str | None = None, sheet: str | None = None
+) -> Iterator[Table]:
+    """The same reading in batches of rows, for logs too large for memory. There is always at least one batch."""
+    return (batch for _, batch in _scan(source, encoding, name, sheet, whole=False))
+
+
+def _scan(
+    source: TableSource, encoding: str | None, name: str | None, sheet: str | None, *, whole: bool
+) -> Iterator[tuple[Layout | None, Table]]:
+    if not isinstance(source, str | os.PathLike):
+        yield None, _memory_table(name or "The table", source)
+        return
+    for count, (layout, batch) in enumerate(_scan_file(Path(source), encoding, name, sheet, whole=whole)):
+        if layout and not count:
+            batch.warnings[:0] = layout.warnings
+        yield layout, batch
+
+
+def _memory_table(called: str, source: object) -> Table:
+    if isinstance(source, pl.DataFrame | pl.LazyFrame):
+        return frame_table(called, source.collect() if isinstance(source, pl.LazyFrame) else source)
+    if hasattr(source, "reset_index") and hasattr(source, "columns"):
+        return pandas_table(called, source)
+    if isinstance(source, Sequence):
+        return records_table(called, source)
+    raise InputError(f"Expected a file's path, a DataFrame or a list of dicts, not {type(source).__name__}.")
+
+
+def _scan_file(
+    path: Path, encoding: str | None, name: str | None, sheet: str | None, *, whole: bool
+) -> Iterator[tuple[Layout | None, Table]]:
+    called = name or path.name
+    start = b""
+    if path.is_file():  # a pipe can be read only once, so it is taken for text
+        with open_bytes(path, name=name) as stream:
+            start = stream.read(64)
+    for signature, complaint in _OTHER_FORMATS.items():
+        if re.match(signature, start):
+            raise InputError(f"{called} {complaint}")
+    if start.startswith(b"PK\x03\x04"):
+        from podium.tables.workbook import read_workbook
+
+        yield read_workbook(called, path, sheet)
+    elif start.startswith((b"$FL2", b"$FL3")):
+        from podium.tables.spss import read_spss
+
+        yield None, read_spss(called, path, encoding)
+    elif start.startswith(b"PAR1\x15"):
+        yield from ((None, batch) for batch in scan_parquet(called, path, whole=whole))
+    else:
+        yield from _scan_text(called, utf8_blocks(path, encoding, name=name))
+
+
+def _scan_text(called: str, blocks: Iterator[bytes]) -> Iterator[tuple[Layout | None, Table]]:
+    first = next(blocks, b"")
+    blocks = chain([first], blocks)
+    named_json = re.search(r"\.(json|jsonl|ndjson)(\.gz)?$", called, re.IGNORECASE)
+    if not re.match(rb"\s*[\[{]" if named_json else rb'\s*(\[\s*[{\]]|\{\s*["}])', first):
+        yield from scan_delimited(called, blocks)
+    elif re.match(rb"\s*\{[^\n]*\}[ \t\r]*\n\s*\{", first):
+        rest, start = b"", 0
+        for block in chain(blocks, [b"\n"]):
+            *lines, rest = (rest + block).split(b"\n")
+            if (batch := parse_lines(called, lines, start)).cells.height or not start:
+                yield None, batch
+            start += len(lines)
+    else:
+        yield None, records_table(called, parse_records(called, b"".join(blocks)))

@@ -1,0 +1,71 @@
+"""Excel workbooks."""
+
+import zipfile
+import zlib
+from dataclasses import replace
+from pathlib import Path
+
+import fastexcel
+import polars as pl
+
+from podium.errors import InputError, Problem, suggest
+from podium.tables.body import body_table
+from podium.tables.layout import HEAD_ROWS, Layout, find_layout
+from podium.tables.limits import check_shape, check_unpacked
+from podium.tables.table import Table
+
+
+def read_workbook(source: str, path: Path, sheet: str | None) -> tuple[Layout, Table]:
+    """The named sheet or, by default, the first visible one that holds a table."""
+    try:
+        _check_size(source, path)
+        workbook = fastexcel.read_excel(path.read_bytes())
+        if sheet is not None and sheet not in workbook.sheet_names:
+            raise InputError(f"{source} has no sheet {sheet!r}.{suggest(sheet, workbook.sheet_names)}")
+        sheets = [
+            workbook.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
+            for name in (workbook.sheet_names if sheet is None else [sheet])
+        ]
+        sheets = [each for each in sheets if each.width and (sheet or each.visible == "visible")]
+        sheets = [each for each in sheets if each.width > 1 and each.height > 1] or sheets
+        if not sheets:
+            raise InputError(f"{source} is empty.")
+        cells = sheets[0].to_polars().select(pl.all().replace("", None))
+    except (
+        fastexcel.FastExcelError,
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        RuntimeError,
+        pl.exceptions.PolarsError,
+    ):
+        raise InputError(f"{source} is damaged, or is not an Excel workbook. Save it again as xlsx or CSV.") from None
+
+    layout = find_layout(source, cells.head(HEAD_ROWS).rows())
+    if len(sheets) > 1:
+        others = ", ".join(repr(each.name) for each in sheets[1:])
+        note = Problem(f"Only the sheet {sheets[0].name!r} was read, not {others}. Set `sheet` to read another.")
+        layout = replace(layout, warnings=[note, *layout.warnings])
+    return layout, body_table(source, layout, cells[layout.first :], layout.first)
+
+
+def _check_size(source: str, path: Path) -> None:
+    """A sheet is read into a full grid, so one value in its far corner costs as much as a value in every cell."""
+    with zipfile.ZipFile(path) as archive:
+        check_unpacked(source, sum(member.file_size for member in archive.infolist()))
+        for member in archive.infolist():
+            rows = columns = 0
+            with archive.open(member) as stream:  # reading to the end also shows that the stated size is true
+                rest = b""
+                while block := stream.read(4 << 20):
+                    text = pl.Series([(rest + block).decode("ascii", "ignore")])
+                    rest = block[-200:]
+                    places = text.str.extract_all(r"""\sr\s*=\s*["'][A-Za-z]{1,7}[0-9]{1,12}["'][^>/]*>""").explode()
+                    letters = places.str.extract(r"""["']([A-Za-z]+)""").drop_nulls().unique()
+                    columns = max([columns, *map(_column_number, letters)])
+                    rows = max(rows, places.str.extract("([0-9]+)").cast(pl.Int64).max() or 0)  # type: ignore[assignment,type-var]
+                    check_shape(source, rows, columns)
+
+
+def _column_number(letters: str) -> int:
+    return sum((ord(letter) - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters.upper())))
