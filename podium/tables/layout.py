@@ -73,6 +73,8 @@ def find_layout(source: str, head: Iterable[Iterable[str | None]]) -> Layout:
 
 def unique_names(headers: Iterable[str]) -> list[str]:
     """Repeated headers stay separate columns, as `name (2)`. A blank one is called by its position."""
+    # Ê inside a word is the no-break space of Excel for Mac, in a file that otherwise reads as cp1252.
+    headers = (re.sub(r"(?<=[a-z,.:?])Ê", " ", header) for header in headers)
     wanted = [one_line(header) or f"column {position}" for position, header in enumerate(headers, 1)]
     taken = set(wanted)
     repeats: dict[str, int] = {}

@@ -1,0 +1,129 @@
+"""Cells that hold several options, told apart from single answers that happen to hold a comma."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
+
+import numpy as np
+import polars as pl
+
+from podium.errors import LimitError
+from podium.grouping.columns.column import BOOLEAN_LEVELS, ReadColumn
+from podium.grouping.columns.values import Values, encode, keys_of
+
+LIST_SEPARATOR = "\x1f"
+"""Joins the items of a cell that came as a list."""
+MOST_CHOICES = 1 << 30
+
+_NOT_IN_BRACKETS = r"(?![^()]{0,200}\))"
+_NOT_THOUSANDS = r"(?!(?<=\d,)\d{3}(?!\d))"
+_MARKS = {mark: re.compile(re.escape(mark) + _NOT_IN_BRACKETS) for mark in "|;"}
+_LIST = re.compile(LIST_SEPARATOR)
+_BARE_COMMA = re.compile(rf",(?! ){_NOT_THOUSANDS}{_NOT_IN_BRACKETS}")
+_COMMA_BEFORE_CAPITAL = re.compile(rf",(?! ?[a-z]){_NOT_THOUSANDS}{_NOT_IN_BRACKETS}")
+_COMMA = re.compile(rf",{_NOT_THOUSANDS}{_NOT_IN_BRACKETS}")
+
+Separator = re.Pattern[str]
+
+
+def find_separator(sample: list[str], *, certain: bool = False) -> Separator | None:
+    """What stands between the options, if the distinct answers in `sample` are combinations of options."""
+    joined = "".join(sample)
+    if LIST_SEPARATOR in joined:
+        return _LIST
+    candidates = [separator for mark, separator in _MARKS.items() if mark in joined]
+    if "," in joined:
+        # Options that start with capitals may hold commas of their own: "Books, films and music, Sport".
+        capitalised = not any(text[0].islower() for text in sample)
+        candidates += [_BARE_COMMA, *[_COMMA_BEFORE_CAPITAL] * capitalised, _COMMA]
+    for separator in candidates:
+        answers = [
+            _split(text.casefold() if separator is not _COMMA_BEFORE_CAPITAL else text, separator) for text in sample
+        ]
+        if _recombine([answer for answer in answers if answer], loosely=separator in _MARKS.values()):
+            return separator
+    if certain:
+        return next((mark for mark in [*_MARKS.values(), _COMMA] if any(map(mark.search, sample))), _LIST)
+    return None
+
+
+def _split(text: str, separator: Separator) -> list[str]:
+    return [part for part in map(str.strip, separator.split(text)) if part]
+
+
+def _recombine(answers: list[list[str]], *, loosely: bool) -> bool:
+    """Options recur, and turn up both first and later. In "Austin, TX" and "Yes, often" each part keeps its place."""
+    later = [part for answer in answers for part in answer[1:]]
+    if not later:
+        return False
+    uses = Counter(part for answer in answers for part in set(answer))
+    recurring = sum(count for count in uses.values() if count > 1) / uses.total()
+    if loosely:
+        several = sum(len(answer) > 1 for answer in answers) / len(answers)
+        terse = sum(part.count(" ") for part in uses) < 1.5 * len(uses)
+        return (recurring >= 0.4 and (terse or several >= 0.3)) or (terse and several >= 0.5)
+    first = {answer[0] for answer in answers}
+    moving = sum(part in first for part in later) / len(later)
+    varied = len({len(answer) for answer in answers}) > 2
+    return recurring >= 0.5 and (moving >= 0.5 or (varied and recurring >= 0.9))
+
+
+def read_options(column: ReadColumn, values: Values, separator: Separator, order: Sequence[str]) -> ReadColumn:
+    """`column` with its options: those of `order` first, then the commonest."""
+    answers = [_split(text, separator) for text in values.texts.to_list()]
+    answer_of = np.repeat(np.arange(len(answers)), [len(answer) for answer in answers])
+    spelled, distinct = encode(pl.Series([part for answer in answers for part in answer], dtype=pl.String))
+    spellings, keys = distinct.to_list(), keys_of(distinct.to_list())
+    uses = np.bincount(spelled, values.counts[answer_of], len(spellings)).tolist()
+
+    names: dict[str, str] = {}
+    totals: Counter[str] = Counter()
+    for at in sorted(range(len(keys)), key=lambda at: (-uses[at], spellings[at])):
+        names.setdefault(keys[at], spellings[at])
+        totals[keys[at]] += uses[at]
+    given = {key: place for place, key in enumerate(keys_of(order))} if order else {}
+    ranked = sorted(names, key=lambda key: (given.get(key, len(given)), -totals[key], names[key]))
+    places = {key: place for place, key in enumerate(ranked)}
+    place_of = dict(zip(spellings, map(places.__getitem__, keys), strict=True))
+
+    chosen = [tuple(sorted({place_of[part] for part in answer})) for answer in answers]
+    combinations = {combination: code for code, combination in enumerate(sorted(set(chosen)))}
+    if len(ranked) * len(combinations) > MOST_CHOICES:
+        raise LimitError(f'Column {column.name!r} has {len(ranked):,} options, too many. Give it the kind "text".')
+    codes = np.array([combinations[combination] for combination in chosen], dtype=np.uint32)
+    included = np.zeros((len(ranked), len(combinations)), dtype=np.bool_)
+    included[np.array([places[key] for key in keys], dtype=np.intp)[spelled], codes[answer_of]] = True
+    options = [names[key] for key in ranked]
+    return replace(
+        column,
+        rows=values.rows,
+        codes=values.by_row(codes),
+        levels=tuple("; ".join(options[place] for place in combination) for combination in combinations),
+        options=dict(zip(options, included, strict=True)),
+    )
+
+
+def join_tick_boxes(columns: list[ReadColumn]) -> list[ReadColumn]:
+    """SurveyMonkey gives each option a column, `Pets: Cat`, that holds `Cat` or nothing.
+
+    Each becomes a boolean that is no for those who ticked another option, as for a multi-select in one column.
+    """
+    joined: list[ReadColumn] = []
+    for question, run in groupby(columns, _question_of):
+        boxes = list(run)
+        if question is None or len(boxes) < 2:
+            joined += boxes
+            continue
+        answered = np.unique(np.concatenate([box.rows for box in boxes]))
+        for box in boxes:
+            unticked = np.isin(answered, box.rows, invert=True).astype(np.uint32)
+            joined.append(replace(box, kind="boolean", rows=answered, codes=unticked, levels=BOOLEAN_LEVELS))
+    return joined
+
+
+def _question_of(column: ReadColumn) -> str | None:
+    if column.kind != "category" or len(column.levels) != 1 or not column.name.endswith(f": {column.levels[0]}"):
+        return None
+    return column.name.removesuffix(column.levels[0])

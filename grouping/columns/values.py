@@ -1,0 +1,131 @@
+"""A column of text as its distinct values, which are few however many people there are."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from podium.tables.cells import MISSING_MARKERS
+from podium.tables.numbers import EITHER_WAY
+
+SAMPLE_SIZE = 200
+# Digits that would not survive as a number: 007, +4930123456, and more of them than a float holds.
+NOT_A_QUANTITY = r"^(?:0[0-9]+|\+[0-9]{7,}|[0-9]{16,})$"
+
+
+def tidy(text: pl.Expr) -> pl.Expr:
+    """With single spaces, composed accents and no invisible characters."""
+    visible = text.str.normalize("NFC").str.replace_all(r"[\x00\x{200b}\x{feff}]", "")
+    return visible.str.replace_all(r"\s{2,}|[\s&&[^ ]]", " ").str.strip_chars()
+
+
+def match_key(text: pl.Expr) -> pl.Expr:
+    """What tidy values share if they differ only in case, spaces, or a word processor's quotes and dashes."""
+    plain = text.str.to_lowercase().str.replace_many(["–", "—", "’", "‘", "“", "”"], ["-", "-", "'", "'", '"', '"'])
+    return plain.str.replace_all(r"([^0-9]) ", "$1").str.replace_all(r" ([^0-9])", "$1")
+
+
+def keys_of(texts: Sequence[str]) -> list[str]:
+    return pl.select(match_key(tidy(pl.lit(pl.Series(texts, dtype=pl.String))))).to_series().to_list()
+
+
+def encode(texts: pl.Series) -> tuple[NDArray[np.uint32], pl.Series]:
+    """Each text's position among the distinct texts, and those."""
+    categories = pl.Categories.random()
+    coded = texts.cast(pl.Categorical(categories))
+    codes = coded.to_physical().to_numpy()
+    holder = np.zeros(int(codes.max()) + 1 if len(codes) else 0, dtype=np.uint32)
+    holder[codes] = np.arange(len(codes), dtype=np.uint32)
+    return codes, texts.gather(holder)
+
+
+class Vocabulary:
+    """The distinct cells of many columns, examined in one query."""
+
+    def __init__(self, spellings: pl.Series) -> None:
+        text = pl.col("text")
+        number = text.cast(pl.Float64, strict=False)
+        frame = spellings.to_frame("text").select(tidy(text))
+        frame = frame.with_columns(
+            key=match_key(text),
+            number=pl.when(number.is_finite() & ~text.str.contains(NOT_A_QUANTITY)).then(number),
+            missing=text.str.to_lowercase().is_in(MISSING_MARKERS) | number.is_infinite().fill_null(False),
+            either_way=text.str.contains(EITHER_WAY),
+        )
+        self.texts, self.keys = frame["text"], frame["key"]
+        self.numbers: NDArray[np.float64] = frame["number"].to_numpy()
+        """NaN unless the text is a number as programs write it."""
+        self.missing: NDArray[np.bool_] = frame["missing"].to_numpy()
+        self.either_way: NDArray[np.bool_] = frame["either_way"].to_numpy()
+
+    @cached_property
+    def shuffle(self) -> NDArray[np.uint64]:
+        """A sort key that depends on the text alone, so that a sample does not depend on the order of rows."""
+        return self.texts.hash().to_numpy()
+
+
+@dataclass(frozen=True)
+class Values:
+    vocabulary: Vocabulary
+    rows: NDArray[np.uint32]
+    cells: NDArray[np.uint32]
+    """For each of `rows`, a position in the vocabulary."""
+    held: NDArray[Any]
+    """The distinct values: the positions in the vocabulary that `cells` use."""
+    counts: NDArray[Any]
+    """How many rows hold each distinct value."""
+
+    @cached_property
+    def texts(self) -> pl.Series:
+        return self.vocabulary.texts.gather(self.held)
+
+    @cached_property
+    def keys(self) -> pl.Series:
+        return self.vocabulary.keys.gather(self.held)
+
+    @cached_property
+    def sample(self) -> list[str]:
+        """All the distinct values or, where they are many, some."""
+        if len(self.held) <= SAMPLE_SIZE:
+            return self.texts.to_list()
+        return self.texts.gather(
+            np.argpartition(self.vocabulary.shuffle[self.held], SAMPLE_SIZE)[:SAMPLE_SIZE]
+        ).to_list()
+
+    def by_row(self, by_value: NDArray[Any]) -> NDArray[Any]:
+        """Spread something known for each distinct value over the rows."""
+        lookup = np.empty(len(self.vocabulary.missing), dtype=by_value.dtype)
+        lookup[self.held] = by_value
+        return lookup.take(self.cells)
+
+    def only(self, wanted: NDArray[np.bool_]) -> Self:
+        """Without the other distinct values and their rows."""
+        if wanted.all():
+            return self
+        kept = self.by_row(wanted)
+        return replace(
+            self, rows=self.rows[kept], cells=self.cells[kept], held=self.held[wanted], counts=self.counts[wanted]
+        )
+
+
+def distinct_values(columns: Sequence[tuple[NDArray[np.uint32], pl.Series]]) -> list[Values]:
+    """The values of columns, each given as its rows and its cells of text."""
+    if not columns:
+        return []
+    codes, spellings = encode(pl.concat([cells for _, cells in columns], rechunk=True))
+    vocabulary = Vocabulary(spellings)
+    values, start = [], 0
+    for rows, _ in columns:
+        cells = codes[start : start + len(rows)]
+        start += len(rows)
+        if len(spellings) > 8 * len(cells) + 2000:
+            held, counts = np.unique(cells, return_counts=True)
+        else:
+            tally = np.bincount(cells)
+            counts = tally[held := np.flatnonzero(tally)]
+        values.append(Values(vocabulary, rows, cells, held, counts))
+    return values
