@@ -1,0 +1,50 @@
+"""Reading a log of ratings."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import polars as pl
+
+from podium.errors import PROBLEMS_SHOWN, InputError, Problem
+from podium.tables.fields import pick_fields
+from podium.tables.numbers import read_numbers
+from podium.tables.read import TableSource, read_table, scan_table
+from podium.tables.table import Table
+
+ITEM_SPELLINGS = [
+    *("item id", "business id", "place id", "restaurant id", "movie id", "product id", "book id", "asin", "isbn"),
+    *("business", "place", "restaurant", "movie", "product"),
+]
+_REQUIRED = {
+    "user": [
+        *("user id", "person id", "customer id", "reviewer id", "member id", "author id"),
+        *("person", "customer", "reviewer", "member", "author", "critic", "username"),
+    ],
+    "item": ITEM_SPELLINGS,
+    "rating": ["stars", "score", "overall", "star rating", "book rating", "rate", "value"],
+}
+_OPTIONAL = {
+    "text": ["review text", "review", "comment", "quote", "body"],
+    "useful": ["useful votes", "helpful", "helpful votes", "helpful vote", "likes"],
+}
+
+
+def read_ratings(source: TableSource, *, encoding: str | None = None) -> pl.DataFrame:
+    """The rated rows: `user`, `item` and `rating`, and `text` and `useful` where the source has them."""
+    table = _typed(pick_fields(read_table(source, encoding=encoding), _REQUIRED, _OPTIONAL))
+    return table.cells.drop_nulls("rating")
+
+
+def scan_ratings(source: TableSource, *, encoding: str | None = None) -> Iterator[Table]:
+    """`user`, `item` and `rating` in batches. A blank rating is null."""
+    return (_typed(pick_fields(batch, _REQUIRED)) for batch in scan_table(source, encoding=encoding))
+
+
+def _typed(table: Table) -> Table:
+    numbers = [read_numbers(table, name).alias(name) for name in ("rating", "useful") if name in table.cells]
+    cells = table.cells.with_columns(numbers)
+    for name in ("user", "item"):
+        if cells[name].has_nulls() and len(blank := (cells[name].is_null() & cells["rating"].is_not_null()).arg_true()):
+            problems = [Problem(f"The rating has no {name}.", table.row_numbers[row]) for row in blank[:PROBLEMS_SHOWN]]
+            raise InputError.from_problems(table.source, problems, len(blank))
+    return replace(table, cells=cells)

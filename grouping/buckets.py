@@ -1,0 +1,42 @@
+"""From a column with a meaning to its properties and their buckets."""
+
+import numpy as np
+
+from podium.config.grouping import Grouping
+from podium.grouping.columns.column import BOOLEAN_LEVELS, ReadColumn
+from podium.grouping.properties import Bucket, BucketedProperty, Property
+from podium.grouping.ranges import caption, cut_column
+from podium.grouping.summary import Cut
+
+
+def bucket_column(
+    column: ReadColumn, grouping: Grouping, *, is_score: bool
+) -> tuple[list[BucketedProperty], Cut | None]:
+    """A multi-select gives a property for each option, and any other column one."""
+    if column.role != "diversify" or not len(column.rows):
+        return [], None
+    if column.numbers is not None:
+        ranges, cut = cut_column(column, grouping, is_score=is_score)
+        return [ranges], cut
+    if column.codes is None:
+        return [], None
+    if column.kind == "multi":
+        return [
+            BucketedProperty(
+                option_of(column.name, column.label, option), column.rows, (~column.chosen(option)).view(np.uint8)
+            )
+            for option in column.options
+        ], None
+    buckets = tuple(value_bucket(column.label, level) for level in column.levels)
+    described = Property(column.name, column.label, "boolean" if column.kind == "boolean" else "category", buckets)
+    return [BucketedProperty(described, column.rows, column.codes)], None
+
+
+def value_bucket(label: str, value: str) -> Bucket:
+    return Bucket(value, caption(label, value), value)
+
+
+def option_of(name: str, label: str, option: str) -> Property:
+    yes, no = BOOLEAN_LEVELS
+    buckets = Bucket(yes, caption(label, option), yes), Bucket(no, caption(label, f"not {option}"), no)
+    return Property(f"{name}: {option}", caption(label, option), "boolean", buckets)

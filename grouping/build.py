@@ -1,0 +1,130 @@
+"""From the canonical table to a dataset: read each column, cut it into buckets, infer, and index."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from podium.config.grouping import ColumnGrouping, Grouping, Kind
+from podium.errors import ConfigurationError, Problem
+from podium.grouping.buckets import bucket_column
+from podium.grouping.columns.column import ReadColumn
+from podium.grouping.columns.read import display_names, read_columns
+from podium.grouping.custom import custom_groups
+from podium.grouping.dataset import Dataset
+from podium.grouping.indexing import build_index, hash_identities
+from podium.grouping.properties import BucketedProperty
+from podium.grouping.rules import apply_rules
+from podium.grouping.source import Source
+from podium.grouping.summary import ColumnSummary
+from podium.grouping.ties import hash_contents, tell_apart
+from podium.grouping.workers import map_parts
+from podium.progress import Progress
+
+PART_CELLS = 400_000
+
+
+class _Part(NamedTuple):
+    columns: list[ReadColumn]
+    grouping: Grouping
+    kinds: Mapping[str, Kind]
+
+
+def build_dataset(source: Source, grouping: Grouping, progress: Progress) -> Dataset:
+    profiles = source.profiles
+    population = len(profiles.ids)
+    progress("Reading columns", 0)
+    columns, warnings = read_columns(profiles, _with_kinds(grouping, source.kinds))
+
+    summaries: list[ColumnSummary] = []
+    bucketed: list[BucketedProperty] = []
+    for results in map_parts(_group_part, _parts(columns, grouping, source.kinds)):
+        progress("Finding buckets", len(summaries) / len(columns))
+        for summary, properties in results:
+            summaries.append(summary)
+            bucketed += properties
+    _refuse_repeated_names(bucketed)
+
+    progress("Indexing", 0)
+    tie_keys = hash_identities(profiles.ids) if profiles.id_column else tell_apart(hash_contents(columns, population))
+    names = display_names(columns, population).fill_null(profiles.ids)
+    del columns
+
+    def indexed(properties: Sequence[BucketedProperty]) -> Dataset:
+        index = build_index(properties, tie_keys)
+        return Dataset(
+            source=profiles.source,
+            index=index,
+            ids=profiles.ids.gather(index.numbering.table_rows).alias("id"),
+            names=names.gather(index.numbering.table_rows).alias("name"),
+            columns=tuple(summaries),
+            id_column=profiles.id_column,
+            grouping=grouping,
+            cells={column.name: column for column in profiles.columns},
+            row_numbers=profiles.row_numbers,
+            kinds=source.kinds,
+            reading_warnings=tuple(profiles.warnings),
+            grouping_warnings=tuple(warnings),
+        )
+
+    # Rules and custom groups name groups just as filters do, so each reads an index of what came before it.
+    if grouping.rules:
+        bucketed, found = apply_rules(indexed(bucketed), bucketed)
+        warnings += found
+    if grouping.groups:
+        custom, found = custom_groups(indexed(bucketed))
+        bucketed += custom
+        warnings += found
+    if not bucketed:
+        warnings.append(Problem('No column gives any groups. Give one the role "diversify" in the grouping.'))
+    return indexed(bucketed)
+
+
+def read_one(dataset: Dataset, name: str, said: ColumnGrouping) -> tuple[ReadColumn, list[Problem]]:
+    """One column of a dataset, read as `said`."""
+    grouping = dataset.grouping.model_copy(update={"columns": {name: said}})
+    (column,), warnings = read_columns(dataset.as_source([name]).profiles, _with_kinds(grouping, dataset.kinds))
+    return column, warnings
+
+
+def group_column(
+    column: ReadColumn, grouping: Grouping, kinds: Mapping[str, Kind]
+) -> tuple[ColumnSummary, list[BucketedProperty]]:
+    bucketed, cut = bucket_column(column, grouping, is_score=kinds.get(column.name) == "number")
+    known = len(column.rows)
+    return ColumnSummary(
+        column.name, column.label, column.kind, column.role, column.contact, column.reason, known, cut
+    ), bucketed
+
+
+def _with_kinds(grouping: Grouping, kinds: Mapping[str, Kind]) -> Grouping:
+    columns = dict(grouping.columns)
+    for name, kind in kinds.items():
+        if (said := grouping.column(name)).kind is None:
+            columns[name] = said.model_copy(
+                update={"kind": kind, "role": said.role or ("diversify" if kind == "number" else None)}
+            )
+    return grouping.model_copy(update={"columns": columns})
+
+
+def _parts(columns: list[ReadColumn], grouping: Grouping, kinds: Mapping[str, Kind]) -> Iterator[_Part]:
+    """Runs of columns, each with only the settings that it needs, since a part may travel to another machine."""
+    start = cells = 0
+    for end, column in enumerate(columns, 1):
+        cells += len(column.rows)
+        if cells >= PART_CELLS or end == len(columns):
+            names = [each.name for each in columns[start:end]]
+            said = {name: grouping.columns[name] for name in names if name in grouping.columns}
+            own = grouping.model_copy(update={"columns": said, "rules": (), "groups": ()})
+            yield _Part(columns[start:end], own, {name: kinds[name] for name in names if name in kinds})
+            start, cells = end, 0
+
+
+def _group_part(part: _Part) -> list[tuple[ColumnSummary, list[BucketedProperty]]]:
+    return [group_column(column, part.grouping, part.kinds) for column in part.columns]
+
+
+def _refuse_repeated_names(bucketed: list[BucketedProperty]) -> None:
+    seen = set()
+    for name in (each.property.name for each in bucketed):
+        if name in seen:
+            raise ConfigurationError(f"{name!r} is both a column and an option of a multi-select. Rename the column.")
+        seen.add(name)

@@ -1,0 +1,23 @@
+"""Compiles the kernels of grouping ahead of the first real dataset."""
+
+import numpy as np
+
+from podium.grouping.breaks import Tally, find_cuts
+from podium.grouping.indexing import build_index
+from podium.grouping.json.cells import parse_records
+from podium.grouping.json.records import split_records
+from podium.grouping.properties import Bucket, BucketedProperty, Property
+from podium.grouping.sparse import Cells, by_column
+
+
+def compile_kernels() -> None:
+    """Run every signature on tiny input."""
+    for records in split_records(iter([b'[{"a": 1}]']), "", is_lines=False):
+        parse_records(records)
+    zero = np.zeros(1, dtype=np.uint32)
+    by_column([Cells(zero, zero, [])], 1)
+    find_cuts(Tally.of(np.arange(9.0)), "em", 3)
+    for count in (1, 2**16 + 1):  # group numbers take 16 bits, or else 32
+        rows = np.arange(count, dtype=np.uint32)
+        buckets = tuple(Bucket(key, "", "") for key in map(str, range(count)))
+        build_index([BucketedProperty(Property("", "", "category", buckets), rows, rows)], rows.astype(np.uint64))

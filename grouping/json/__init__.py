@@ -1,0 +1,1 @@
+"""Profiles from JSON, JSON Lines and lists of dicts."""

@@ -1,0 +1,116 @@
+"""From any source to a dataset."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from podium.config.grouping import Grouping
+from podium.config.schema import read_json
+from podium.errors import ConfigurationError, InputError, Problem
+from podium.grouping.dataset import Dataset
+from podium.grouping.source import Source
+from podium.progress import Progress, silent
+from podium.tables.read import TableSource, read_table
+
+PeopleSource = TableSource | Dataset
+GroupingSource = Grouping | Mapping[str, Any] | str | os.PathLike[str]
+
+DEMO = "demo"
+
+
+def load(
+    source: PeopleSource | None = None,
+    *,
+    grouping: GroupingSource | None = None,
+    ratings: TableSource | None = None,
+    items: TableSource | None = None,
+    taxonomy: TableSource | None = None,
+    progress: Progress = silent,
+) -> Dataset:
+    """Read people and put them into groups.
+
+    `source` is a file, a folder written by `podium group`, "demo", a DataFrame, a list of dicts or a Dataset.
+    `ratings` with `items`, and optionally a `taxonomy`, add scores for each category, or stand in for the source.
+    """
+    if ratings is None and (items is not None or taxonomy is not None):
+        raise ConfigurationError("Items and a taxonomy describe ratings. Give the ratings too.")
+    if ratings is not None and items is None:
+        raise ConfigurationError("Ratings need items: a table with the columns item and category.")
+    if source is None and ratings is None:
+        raise ConfigurationError(f"Name a source of people (a file, a folder or {DEMO}), or ratings and items.")
+    if isinstance(source, str | os.PathLike) and source != DEMO and Path(source).is_dir():
+        source = Dataset.open(source)
+    if isinstance(source, Dataset) and grouping is None and ratings is None:
+        return source
+
+    from podium.grouping.build import build_dataset  # a saved folder needs none of this
+
+    chosen = (
+        read_grouping(grouping)
+        if grouping is not None
+        else source.grouping
+        if isinstance(source, Dataset)
+        else Grouping()
+    )
+    people = None if source is None else read_people(source, chosen, progress)
+    if ratings is not None and items is not None:
+        people = _add_activity(people, ratings, items, taxonomy, chosen.encoding, progress)
+    assert people
+    return build_dataset(people, chosen, progress)
+
+
+def read_grouping(grouping: GroupingSource) -> Grouping:
+    return Grouping.parse(read_json(Path(grouping)) if isinstance(grouping, str | os.PathLike) else grouping)
+
+
+def read_people(source: PeopleSource, grouping: Grouping, progress: Progress = silent) -> Source:
+    """The canonical table of a source."""
+    from podium.grouping.columns.identity import profiles_from_table
+    from podium.grouping.json.read import is_json, read_dicts, read_json_profiles
+
+    progress("Reading profiles", 0)
+    if isinstance(source, Dataset):
+        return source.as_source()
+    if isinstance(source, str) and source == DEMO:
+        from podium.grouping.demo import demo_source
+
+        return demo_source(grouping)
+    if isinstance(source, str | os.PathLike):
+        if is_json(Path(source)):
+            return read_json_profiles(Path(source), grouping, progress)
+    elif isinstance(source, Sequence) and not isinstance(source, bytes):
+        return read_dicts(source, grouping)
+    elif isinstance(source, Mapping):
+        raise InputError("Expected a list of dicts, one for each person, not a single dict.")
+    return Source(
+        profiles_from_table(read_table(source, encoding=grouping.encoding, sheet=grouping.sheet), grouping), {}
+    )
+
+
+def _add_activity(
+    people: Source | None,
+    ratings: TableSource,
+    items: TableSource,
+    taxonomy: TableSource | None,
+    encoding: str | None,
+    progress: Progress,
+) -> Source:
+    from podium.grouping.activity.derive import with_activity
+    from podium.grouping.activity.items import read_items
+    from podium.grouping.activity.ratings import scan_ratings
+
+    name = Path(ratings).name if isinstance(ratings, str | os.PathLike) else "the ratings table"
+    warnings: list[Problem] = []
+
+    def batches() -> Iterator[pl.DataFrame]:
+        for batch in scan_ratings(ratings, encoding=encoding):
+            warnings.extend(Problem(f"{name}: {warning}") for warning in batch.warnings)
+            yield batch.cells
+
+    categories = read_items(items, taxonomy, encoding=encoding)
+    source = with_activity(people, batches(), categories, name=name, progress=progress)
+    source.profiles.warnings.extend(warnings)
+    return source

@@ -1,0 +1,131 @@
+"""Numbers and dates as ranges: the edges, a stable key for each range, and a label in real units."""
+
+import math
+from datetime import date
+
+import numpy as np
+
+from podium.config.grouping import Bucketing, ColumnGrouping, Grouping
+from podium.errors import ConfigurationError
+from podium.grouping.breaks import Floats, Tally, find_cuts
+from podium.grouping.columns.column import ReadColumn
+from podium.grouping.properties import Bucket, BucketedProperty, Property
+from podium.grouping.summary import EPOCH, Cut, day
+
+DEFAULT_BUCKETS = 3
+MOST_CODES = 12
+THREE_KEYS = ("low", "medium", "high")
+
+
+def caption(label: str, value: str) -> str:
+    """A group's label: "livesIn: Tokyo", "Do you smoke? no"."""
+    return f"{label} {value}" if label.endswith(("?", ":")) else f"{label}: {value}"
+
+
+def cut_column(column: ReadColumn, grouping: Grouping, *, is_score: bool) -> tuple[BucketedProperty, Cut]:
+    """`is_score` marks a column that Podium derived, whose values are never codes."""
+    assert column.numbers is not None
+    is_date = column.kind == "date"
+    numbers = np.floor(column.numbers) if is_date else column.numbers
+    tally = Tally.of(numbers)
+    is_whole = not is_score and bool((tally.values == np.floor(tally.values)).all())
+    asked = _bucketing_for(column, grouping, is_code=is_whole and not is_date and len(tally.values) <= MOST_CODES)
+
+    if asked.buckets == "each":
+        cut = Cut(None)
+        texts = [str(day(value)) if is_date else _exact(value) for value in tally.values.tolist()]
+        buckets = [Bucket(text, caption(column.label, text), text) for text in texts]
+        places = np.searchsorted(tally.values, numbers).astype(np.uint32)
+    else:
+        cut = _find_cut(tally, asked)
+        edges = np.array(cut.edges, dtype=np.float64)
+        is_score = is_score or (not is_whole and tally.values[0] >= 0 and tally.values[-1] <= 1)
+        spans = _spans(tally.values, edges, is_date=is_date)
+        buckets = [_name(column.label, *pair, is_score=is_score) for pair in zip(cut.keys, spans, strict=True)]
+        places = np.zeros(len(numbers), dtype=np.uint8)
+        for edge in edges:  # several times as fast as a binary search, with so few edges
+            places += numbers >= edge
+    described = Property(column.name, column.label, "date" if is_date else "number", tuple(buckets))
+    return BucketedProperty(described, column.rows, places), cut
+
+
+def _bucketing_for(column: ReadColumn, grouping: Grouping, *, is_code: bool) -> Bucketing:
+    """The column's own settings, completed from the dataset's."""
+    own, is_date = grouping.column(column.name), column.kind == "date"
+    if own.edges and isinstance(own.edges[0], date) != is_date:
+        wanted = "dates such as 2024-01-31" if is_date else "numbers"
+        raise ConfigurationError(f"The edges of {column.name!r} must be {wanted}, as its cells are.")
+    if own.edges is not None or (own.buckets and own.method):
+        return own
+    if own.buckets or own.labels:
+        return own.model_copy(update={"method": own.method or grouping.method})
+    if grouping.edges is not None and own.method in (None, "fixed"):
+        fits = not grouping.edges or isinstance(grouping.edges[0], date) == is_date
+        return grouping if fits else _EACH if is_code else own
+    if own.method:
+        buckets = None if grouping.buckets == "each" else grouping.buckets
+        return own.model_copy(update={"buckets": buckets, "labels": grouping.labels})
+    return _EACH if is_code else grouping
+
+
+_EACH = ColumnGrouping.model_construct(buckets="each")
+
+
+def _find_cut(tally: Tally, asked: Bucketing) -> Cut:
+    if asked.edges is not None:
+        edges = tuple(float((edge - EPOCH).days) if isinstance(edge, date) else edge for edge in asked.edges)
+    else:
+        wanted = len(asked.labels) if asked.labels else int(asked.buckets or DEFAULT_BUCKETS)
+        cuts = find_cuts(tally, asked.method or "kmeans", wanted)
+        edges = tuple(_roundest(float(tally.values[cut - 1]), float(tally.values[cut])) for cut in cuts)
+    count = len(edges) + 1
+    if asked.labels:  # with too few distinct values for every label, the ends keep theirs
+        last = len(asked.labels) - 1
+        return Cut(edges, tuple(asked.labels[at * last // (count - 1) if edges else last // 2] for at in range(count)))
+    return Cut(edges, THREE_KEYS if count == len(THREE_KEYS) else tuple(str(at + 1) for at in range(count)))
+
+
+def _roundest(below: float, above: float) -> float:
+    """The edge with the fewest digits, midway where possible, that has `below` under it and `above` on or over it."""
+    middle = below / 2 + above / 2
+    first = -math.floor(math.log10(max(abs(below), abs(above))))
+    for digits in range(max(first, -307), first + 17):
+        for edge in (round(middle, digits), round(above, digits)):
+            if below < edge <= above:
+                return edge + 0.0
+    return above
+
+
+def _spans(values: Floats, edges: Floats, *, is_date: bool) -> list[str]:
+    """The lowest and highest value of each range, with digits enough to tell the ranges apart."""
+    starts = [0, *np.searchsorted(values, edges).tolist(), len(values)]
+    ends = {at: (values[starts[at]], values[starts[at + 1] - 1]) for at in np.flatnonzero(np.diff(starts)).tolist()}
+    shown = sorted({float(value) for pair in ends.values() for value in pair})
+    if is_date:
+        texts = [str(day(value)) for value in shown]
+    else:
+        for digits in range(3, 18):
+            texts = [_rounded(value, digits) for value in shown]
+            if len(set(texts)) == len(shown):
+                break
+    text_of = dict(zip(shown, texts, strict=True))
+    joint = " to " if is_date or shown[0] < 0 else "–"
+    return [joint.join(dict.fromkeys(text_of[value] for value in ends.get(at, ()))) for at in range(len(edges) + 1)]
+
+
+def _exact(value: float) -> str:
+    return repr(value).removesuffix(".0")
+
+
+def _rounded(value: float, digits: int) -> str:
+    if 10 ** (digits - 1) <= abs(value) < 1e15:
+        return f"{value:,.0f}" if abs(value) >= 10_000 else f"{value:.0f}"  # a year has no comma
+    return f"{value:.{digits}g}"
+
+
+def _name(label: str, key: str, span: str, *, is_score: bool) -> Bucket:
+    if is_score and key in THREE_KEYS:
+        return Bucket(key, f"{key} {label}", f"{key} ({span})")
+    if key in THREE_KEYS or key.isdigit():
+        return Bucket(key, f"{label} {span}", span)
+    return Bucket(key, caption(label, f"{key} ({span})"), f"{key} ({span})")

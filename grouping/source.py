@@ -1,0 +1,26 @@
+"""People as a source gives them, before any grouping."""
+
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from podium.config.grouping import Kind
+from podium.grouping.profiles import Profiles
+
+
+class Source(NamedTuple):
+    profiles: Profiles
+    kinds: dict[str, Kind]
+    """The kinds that need no guessing: number for scores derived from ratings, text for lists of JSON objects."""
+
+
+def spread(rows: NDArray[np.uint32], cells: pl.Series, wanted: NDArray[np.uint32]) -> pl.Series:
+    """The cell of each `wanted` row, or null, from a column that has `cells` in `rows`."""
+    if not len(rows):
+        return cells.clear(len(wanted))
+    if rows[-1] == len(rows) - 1 and wanted.max(initial=0) < len(rows):
+        return cells.gather(wanted)
+    places = np.minimum(np.searchsorted(rows, wanted), len(rows) - 1)
+    return cells.gather(pl.Series(np.where(rows[places] == wanted, places, np.nan), nan_to_null=True).cast(pl.UInt32))
