@@ -25,6 +25,7 @@ class CurvePoint(TypedDict):
     error_rate: float
     log10_error_rate: float | None
     """Exact where error_rate is too small for a float; null when the error rate is truly 0."""
+    basis: Basis
 
 
 class BudgetPoint(CurvePoint):
@@ -61,7 +62,7 @@ class JuryResult(TypedDict):
     """Where the error rate comes from, in a few sentences for people."""
     held_out: HeldOut | None
     rounding_error: float
-    """Large weighted juries only: the exact error rate is lower by at most this share of error_rate."""
+    """Large weighted juries only: the exact error rate differs by at most this share of error_rate."""
     calibration: float
     """Pass this on when asking for a verdict. Below 1 where held-out tasks show that jurors err together."""
     voting: Voting

@@ -1,0 +1,114 @@
+"""The pool of candidates, put together from whichever inputs give their error rates and prices."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+import polars as pl
+
+from podium.config.jury import JuryOptions
+from podium.errors import ConfigurationError, InputError
+from podium.jury.accounts import read_accounts
+from podium.jury.arrays import Floats
+from podium.jury.candidates import read_candidates
+from podium.jury.history import History, read_history
+from podium.jury.ranking import assumed_rates, hits, pagerank
+from podium.jury.retweets import read_retweets, read_tweets
+from podium.jury.sources import Source, handles
+
+if TYPE_CHECKING:
+    from podium.grouping.dataset import Dataset
+
+
+@dataclass(frozen=True)
+class Pool:
+    """In order of id, so that the order of the rows changes nothing."""
+
+    ids: pl.Series
+    rates: Floats
+    prices: Floats
+    history: History | None
+    assumed: bool
+    """Whether the rates come from a ranking."""
+    warnings: list[str]
+
+
+def read_pool(
+    options: JuryOptions,
+    candidates: "Source | Dataset | None",
+    answers: Source | None,
+    truth: Source | None,
+    retweets: Source | None,
+    tweets: Source | None,
+    accounts: Source | None,
+) -> Pool:
+    inputs = {"answers": answers, "retweets": retweets, "tweets": tweets}
+    rated_by = [name for name, source in inputs.items() if source is not None]
+    _check_inputs(options, rated_by, listed=candidates is not None, with_truth=truth is not None)
+    warnings: list[str] = []
+    listed = None if candidates is None else read_candidates(candidates, options, not rated_by, warnings)
+    history = graph = None
+    if answers is not None:
+        history = read_history(answers, truth, warnings)
+        pool = history.ids.to_frame("id").with_row_index("worker")
+    elif retweets is not None:
+        graph = read_retweets(retweets, options.direction, warnings)
+    elif tweets is not None:
+        graph = read_tweets(tweets, warnings)
+    if graph is not None:
+        scores = pagerank(graph) if options.ranking == "pagerank" else hits(graph)
+        pool = pl.DataFrame(
+            {"id": graph.ids, "error_rate": assumed_rates(scores, options.best_rate, options.worst_rate)}
+        )
+
+    if listed is not None and not rated_by:
+        pool = listed
+    elif listed is not None:
+        pool = _matched(listed, pool, f"the {rated_by[0]}", warnings, by_handle=graph is not None)
+    if accounts is not None:
+        if "cost" in pool:
+            raise ConfigurationError("Both the candidates and the accounts give prices. Leave out one of them.")
+        pool = _matched(pool, read_accounts(accounts, warnings), "the accounts", warnings, by_handle=True)
+    if options.budget is not None and "cost" not in pool:
+        warnings.append("The candidates have no prices, so the budget limits nothing. max_size limits the jury's size.")
+
+    pool = pool.sort("id")
+    if history is not None:
+        history = history.of(pool["worker"].to_numpy().astype(np.int64))
+    rates = history.rates() if history else pool["error_rate"].to_numpy()
+    prices = pool["cost"].to_numpy() if "cost" in pool else np.zeros(pool.height)
+    return Pool(pool["id"], rates, prices, history, graph is not None, warnings)
+
+
+def _check_inputs(options: JuryOptions, rated_by: list[str], *, listed: bool, with_truth: bool) -> None:
+    if with_truth and "answers" not in rated_by:
+        raise ConfigurationError("The truth serves to mark past answers. Give the answers as well.")
+    if len(rated_by) > 1:
+        raise ConfigurationError(f"Both {rated_by[0]} and {rated_by[1]} give error rates. Leave out one of them.")
+    if rated_by and options.rate_column:
+        raise ConfigurationError(f"Both {rated_by[0]} and rate_column give error rates. Leave out one of them.")
+    if not listed and not rated_by:
+        raise ConfigurationError("Give candidates with their error rates, past answers, retweets or tweets.")
+    if not listed and (options.must or options.must_not or options.cost_column):
+        raise ConfigurationError("must, must_not and cost_column refer to the candidates' columns. Give candidates.")
+
+
+def _matched(
+    candidates: pl.DataFrame, facts: pl.DataFrame, called: str, warnings: list[str], *, by_handle: bool
+) -> pl.DataFrame:
+    """The candidates of whom there are facts, with those facts."""
+
+    def joined(column: str) -> pl.DataFrame:
+        mine, theirs = (handles(ids) if by_handle else ids for ids in (candidates["id"], facts[column]))
+        known = facts.drop("id", "alias", strict=False).with_columns(key=theirs).unique("key", keep="first")
+        return candidates.with_columns(key=mine).join(known, on="key").drop("key")
+
+    # An export of accounts has both a number and a handle, and retweets may use either.
+    matched = max((joined(column) for column in ("id", "alias") if column in facts), key=len)
+    if not matched.height:
+        raise InputError(f"None of the candidates appears in {called}. Check that both use the same ids.")
+    if lacking := candidates.height - matched.height:
+        warnings.append(
+            f"{lacking:,} of {candidates.height:,} candidates do not appear in {called}, and were left out."
+        )
+    return matched

@@ -1,0 +1,111 @@
+"""The retweet graph, from an edge list or from tweets."""
+
+import os
+import re
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from podium.errors import InputError
+from podium.jury.arrays import Floats, Integers
+from podium.jury.sources import NamedFile, Source, handles, read_source, refuse_blanks, refuse_rows
+from podium.tables.cells import fold
+from podium.tables.fields import pick_fields
+from podium.tables.numbers import read_numbers
+from podium.tables.table import Table
+from podium.tables.text import open_bytes, read_text
+
+NAMED_ENDS = {
+    "retweeter": ["retweeted by", "retweeter id", "retweeting user", "user", "user id"],
+    "author": ["retweeted", "original author", "author id", "retweeted user", "retweeted user id"],
+}
+BARE_ENDS = {"first": ["source", "from", "src"], "second": ["target", "to", "dst", "destination"]}
+COUNT = {"count": ["weight", "retweets", "times", "n"]}
+TWEETER = ["user.screen_name", "user.username", "author.username", "screen name", "username", "author", "handle"]
+TEXT = ["full text", "tweet", "tweet text", "content"]
+
+_HEADERS = {fold(name) for ends in (NAMED_ENDS, BARE_ENDS) for end in ends for name in [end, *ends[end]]}
+
+
+class RetweetGraph(NamedTuple):
+    """Each edge leads from a retweeter to the author, with the number of retweets."""
+
+    ids: pl.Series
+    retweeters: Integers
+    authors: Integers
+    counts: Floats
+
+
+def read_retweets(source: Source, direction: str, warnings: list[str]) -> RetweetGraph:
+    table = _edge_list(source) or read_source(source, "The list of retweets", warnings)
+    if {fold(name) for name in table.cells.columns} & {"first", *BARE_ENDS["first"]}:
+        table = pick_fields(table, BARE_ENDS, COUNT)
+        author, retweeter = BARE_ENDS if direction == "author-first" else reversed(BARE_ENDS)
+    else:
+        table = pick_fields(table, NAMED_ENDS, COUNT)
+        retweeter, author = NAMED_ENDS
+    refuse_blanks(table, retweeter, author)
+    counts = read_numbers(table, "count").fill_null(1) if "count" in table.cells else pl.lit(1.0)
+    edges = table.cells.select(retweeter=retweeter, author=author, count=counts)
+    refuse_rows(table, ~edges["count"].is_between(0, 1e15), "count", lambda cell: f"{cell} is not a count of retweets.")
+    return _graph(table.source, edges, edges["author"].clear())
+
+
+def read_tweets(source: Source, warnings: list[str]) -> RetweetGraph:
+    """In u's tweet "RT @a RT @b …", u retweeted a, and a retweeted b."""
+    table = pick_fields(read_source(source, "The list of tweets", warnings), {"user": TWEETER, "text": TEXT})
+    # A stream also holds notices, such as deletions, that have neither.
+    nameless = table.cells["user"].is_null() & table.cells["text"].is_not_null()
+    refuse_rows(table, nameless, "user", lambda _: "This tweet has no author. Fill it in.")
+    tweets = table.cells.drop_nulls("user")
+    links = tweets.with_row_index("tweet").select(
+        "tweet", "user", author=pl.col("text").str.extract_all(r"(?i)\bRT:?\s*@\w+")
+    )
+    links = links.explode("author").drop_nulls("author").with_columns(pl.col("author").str.replace("^[^@]*@", ""))
+    follows = pl.col("tweet") == pl.col("tweet").shift()
+    retweeter = pl.when(follows).then(pl.col("author").shift()).otherwise("user")
+    return _graph(table.source, links.select("author", retweeter=retweeter, count=pl.lit(1.0)), tweets["user"])
+
+
+def _edge_list(source: Source) -> Table | None:
+    """A text file of "A B" or "A B count" lines. None for anything that is better read as a table."""
+    if not isinstance(source, NamedFile | str | os.PathLike):
+        return None
+    path, name = source if isinstance(source, NamedFile) else (Path(source), Path(source).name)
+    with open_bytes(path, name=name) as stream:
+        if re.match(rb"PK\x03\x04|PAR1|(\xef\xbb\xbf)?\s*[\[{]", stream.read(64)):
+            return None
+    lines = pl.Series(read_text(path, name=name).splitlines(), dtype=pl.String).str.strip_chars(' \t,;"\x1a')
+    used = (lines != "") & ~lines.str.contains("^([#%]|sep=)")
+    lines, numbers = lines.filter(used), used.arg_true() + 1
+    if not len(lines):
+        raise InputError(f"{name} has no retweets.")
+    if any(sum(fold(cell) in _HEADERS for cell in re.split(r"[\t,;|]", line)) > 1 for line in lines[:12]):
+        return None
+    separator = r'"? *[\t,;|] *"?' if lines.str.contains(r"[\t,;|]").all() else r'"?\s+"?'
+    fields = lines.str.replace_all(separator, "\n").str.splitn("\n", 4).struct
+    cells = fields.rename_fields(["first", "second", "count", "rest"]).struct.unnest()
+    table = Table(name, cells, numbers)
+    advice = "Write each line as two accounts and optionally a count, or add the header retweeter,author,count."
+    refuse_rows(table, cells["second"].is_null(), "first", lambda cell: f"{cell} stands alone. {advice}")
+    refuse_rows(table, cells["rest"].is_not_null(), "rest", lambda cell: f"{cell} is a fourth value. {advice}")
+    top = [cell for cell in cells.row(0) if cell is not None]
+    if sum(fold(cell) in _HEADERS for cell in top) > 1 and len(set(top)) == len(top):  # a header between spaces
+        return Table(name, cells[1:].rename(dict(zip(cells.columns, top, strict=False)), strict=False), numbers[1:])
+    return replace(table, cells=cells.drop("rest"))
+
+
+def _graph(source: str, edges: pl.DataFrame, others: pl.Series) -> RetweetGraph:
+    names = pl.concat([edges["retweeter"], edges["author"], others]).unique().str.strip_prefix("@")
+    accounts = pl.DataFrame({"id": names, "key": handles(names)}).group_by("key").min().sort("key")
+    numbers = pl.int_range(accounts.height, eager=True)
+    ends = {end: handles(edges[end]).replace_strict(accounts["key"], numbers) for end in ("retweeter", "author")}
+    edges = edges.with_columns(**ends).filter(pl.col("retweeter") != pl.col("author"), pl.col("count") > 0)
+    if not edges.height:
+        raise InputError(f"In {source}, nobody retweets anyone else, so the accounts cannot be ranked.")
+    edges = edges.sort("author", "retweeter", "count")
+    retweeters, authors = (edges[end].to_numpy().astype(np.int64) for end in ends)
+    return RetweetGraph(accounts["id"], retweeters, authors, edges["count"].to_numpy())

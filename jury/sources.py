@@ -1,0 +1,78 @@
+"""What the jury's readers share: every input is a file or rows, and names things by id."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+import polars as pl
+
+from podium.errors import PROBLEMS_SHOWN, InputError, Problem
+from podium.tables.cells import quoted
+from podium.tables.read import TableSource, read_table
+from podium.tables.table import Table
+
+PERSON = ["worker", "juror", "user", "annotator", "rater", "labeler", "judge", "candidate", "model", "account"]
+PERSON += [f"{word} id" for word in PERSON] + ["screen name", "username", "handle", "name"]
+
+
+class NamedFile(NamedTuple):
+    """An upload in a scratch file, with the name that its sender knows it by."""
+
+    path: Path
+    name: str
+
+
+Source = TableSource | NamedFile
+
+
+def read_source(source: Source, called: str, warnings: list[str]) -> Table:
+    """A table with at least one row. `called` names it in messages, unless it is a file."""
+    if isinstance(source, NamedFile):
+        table = read_table(source.path, name=source.name)
+    else:
+        table = read_table(source, name=None if hasattr(source, "__fspath__") or isinstance(source, str) else called)
+    if not table.cells.height:
+        raise InputError(f"{table.source} has no rows.")
+    warnings += [f"{table.source}: {warning}" for warning in table.warnings]
+    return table
+
+
+def refuse_rows(table: Table, faulty: pl.Series, column: str, complaint: Callable[[str], str]) -> None:
+    """Report the `faulty` rows together, if there are any. `complaint` is given the quoted cell."""
+    if len(rows := faulty.arg_true()):
+        problems = [
+            Problem(complaint(quoted(table.cells[column][row])), table.row_numbers[row], column)
+            for row in rows[:PROBLEMS_SHOWN]
+        ]
+        raise InputError.from_problems(table.source, problems, len(rows))
+
+
+def refuse_blanks(table: Table, *columns: str) -> None:
+    for column in columns:
+        refuse_rows(table, table.cells[column].is_null(), column, lambda _: "This cell is empty. Fill it in.")
+
+
+def refuse_repeats(table: Table, keys: pl.Series, column: str) -> None:
+    refuse_rows(table, ~keys.is_first_distinct(), column, lambda cell: f"{cell} is listed twice. Keep one row.")
+
+
+def handles(names: pl.Series) -> pl.Series:
+    """Accounts' names as a micro-blog compares them."""
+    return names.str.strip_prefix("@").str.to_lowercase()
+
+
+def plain_labels(labels: pl.Series) -> pl.Series:
+    """Answers without the differences that a spreadsheet or a typist adds: case, and 1.0 for 1."""
+    distinct = labels.drop_nulls().unique()
+    plain = distinct.str.strip_chars().str.to_lowercase().str.replace(r"^\+?(-?\d+)([.,]0+)?$", "$1")
+    return labels.replace_strict(distinct, plain, default=None, return_dtype=pl.String)
+
+
+def refuse_third_label(source: str, labels: pl.Series) -> None:
+    distinct = labels.drop_nulls().unique().sort()
+    if len(distinct) > 2:
+        shown = ", ".join(map(quoted, distinct[:PROBLEMS_SHOWN])) + ("…" if len(distinct) > PROBLEMS_SHOWN else "")
+        raise InputError(
+            f"A jury decides between two labels, but there are {len(distinct):,} in {source}: {shown}. "
+            "Use the same two throughout, and leave a cell empty for no answer."
+        )
