@@ -33,6 +33,10 @@ class Schema(BaseModel):
             faults = [cls._describe(fault) for fault in error.errors()[:PROBLEMS_SHOWN]]
             raise ConfigurationError("\n".join(faults)) from None
 
+    def changed(self, **keys: Any) -> Self:
+        """A checked copy with other values for `keys`."""
+        return self.parse({key: getattr(self, key) for key in self.model_fields_set} | keys)
+
     @classmethod
     def _describe(cls, fault: "ErrorDetails") -> str:
         path = [str(step) for step in fault["loc"] if not str(step).startswith("<")]

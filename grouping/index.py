@@ -103,6 +103,11 @@ class GroupIndex:
         in_order = [(described, bucket) for described in self.properties for bucket in described.buckets]
         return [in_order[position] for position in self.bucket_of.tolist()]
 
+    @cached_property
+    def search_texts(self) -> list[str]:
+        """What a search for each group looks in."""
+        return [f"{bucket.label} {owner.name}={bucket.key}".casefold() for owner, bucket in self.descriptions]
+
     def groups_of_property(self, number: int) -> Integers:
         """In the order of the property's buckets."""
         return self.numbering.bucket_groups[self.bucket_starts[number] : self.bucket_starts[number + 1]]

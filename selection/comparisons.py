@@ -1,0 +1,55 @@
+"""A panel beside others: of other sizes, and drawn at random."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from podium.errors import PodiumError
+from podium.selection.coverage import TOP_GROUPS, GroupCoverage
+from podium.selection.results import RandomComparison, SizePoint, Spread
+
+if TYPE_CHECKING:
+    from podium.selection.panel import Panel
+
+SIZE_FACTORS = (0.125, 0.25, 0.5, 0.75, 1.5, 2, 3, 4)
+
+
+def by_size(panel: "Panel") -> list[SizePoint]:
+    """The panel itself, and the same configuration at other sizes without its quotas. Sizes that fail are left out."""
+    size = panel.instance.size
+    panels = {size: panel}
+    for other in {max(round(max(size, 8) * factor), 1) for factor in SIZE_FACTORS} - {size}:
+        try:
+            search = "swap" if panel.configuration.search == "exact" else panel.configuration.search
+            panels[other] = panel.changed(size=other, quotas=(), reserves=0, search=search)
+        except PodiumError:
+            continue
+    points: list[SizePoint] = []
+    for seats, each in sorted(panels.items()):
+        top_coverage, coverage, drift = _measures(each.coverage)
+        points.append({"size": seats, "top_coverage": top_coverage, "coverage": coverage, "drift": drift})
+    return points
+
+
+def against_random(panel: "Panel", draws: int) -> RandomComparison:
+    """Draws are simple random samples of the eligible people."""
+    instance = panel.instance
+    random = np.random.default_rng(instance.configuration.seed % 2**64)
+    samples = (random.choice(instance.eligible, len(panel.people), replace=False) for _ in range(draws))
+    drawn = np.array([_measures(GroupCoverage(instance, sample.tolist())) for sample in samples])
+    low, high = np.percentile(drawn, [5, 95], axis=0).tolist()
+    top_coverage, coverage, drift = (
+        Spread(panel=own, mean=mean, low=lowest, high=highest)
+        for own, mean, lowest, highest in zip(
+            _measures(panel.coverage), drawn.mean(axis=0).tolist(), low, high, strict=True
+        )
+    )
+    return {"draws": draws, "top_coverage": top_coverage, "coverage": coverage, "drift": drift}
+
+
+def _measures(groups: GroupCoverage) -> tuple[float, float, float]:
+    top, everything = (
+        counted["covered"] / counted["total"] if counted["total"] else 1.0
+        for counted in (groups.coverage(TOP_GROUPS), groups.coverage())
+    )
+    return top, everything, groups.drift

@@ -1,0 +1,112 @@
+"""Hard limits on a panel: quotas, and one seat for each household."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from podium.config.configuration import Quota
+from podium.errors import ConfigurationError
+from podium.grouping.dataset import Dataset
+from podium.grouping.filters import members_of
+from podium.grouping.index import Integers, Mask, People
+from podium.grouping.names import Named, resolve
+from podium.selection.results import NamedGroup
+
+NO_HOUSEHOLD = -1
+
+
+@dataclass(frozen=True)
+class Quotas:
+    """A configuration's quotas in seats, one for each group or range."""
+
+    groups: list[NamedGroup]
+    sources: list[int]
+    """The position in the configuration that each came from."""
+    least: Integers
+    most: Integers
+    inside: Mask
+    """A row for each quota and a column for each person."""
+    warnings: list[str]
+
+    @cached_property
+    def member_lists(self) -> tuple[Integers, People]:
+        """Starts and members, laid out as the index lays out groups."""
+        starts = np.cumsum([0, *np.count_nonzero(self.inside, axis=1)], dtype=np.int64)
+        members = np.concatenate([np.flatnonzero(row).astype(np.uint32) for row in self.inside])
+        starts.flags.writeable = members.flags.writeable = False
+        return starts, members
+
+    def held(self, people: Sequence[int] | People) -> Integers:
+        held: Integers = self.inside[:, people].sum(axis=1)
+        return held
+
+    def signatures(self, people: People) -> list[bytes]:
+        """Equal for people who are in the same quotas."""
+        return [row.tobytes() for row in np.packbits(self.inside[:, people].T, axis=1)]
+
+    def breach(self, held: Integers) -> Integers:
+        """By how many seats each quota is missed."""
+        return np.maximum(self.least - held, 0) + np.maximum(held - self.most, 0)
+
+    def as_configuration(self, least: Integers, most: Integers, size: int) -> list[dict[str, Any]]:
+        """These quotas with other limits, as a configuration's `quotas`."""
+        return [
+            {"group": {"property": group["property"], "bucket": group["bucket"]}, "min": low}
+            | ({"max": high} if high < size else {})
+            for group, low, high in zip(self.groups, least.tolist(), most.tolist(), strict=True)
+        ]
+
+
+def resolve_quotas(dataset: Dataset, quotas: Sequence[Quota], size: int) -> Quotas:
+    """A quota on a property alone holds for each of its buckets. Percentages round outward."""
+    groups: list[NamedGroup] = []
+    sources, limits, inside, warnings = [], [], [], []
+    for source, quota in enumerate(quotas):
+        least = 0 if quota.min is None else math.floor(_in_seats(quota.min, size))
+        most = max(size, least) if quota.max is None else math.ceil(_in_seats(quota.max, size))
+        if least > most:
+            raise ConfigurationError(
+                f"The quota on {str(quota.group)!r} has a minimum of {quota.min}, above its maximum of {quota.max}."
+            )
+        try:
+            named = resolve(dataset.index, quota.group)
+        except ConfigurationError as error:
+            # Quota tables list every answer on the form, also those that nobody gave.
+            if least or not error.details.get("absent"):
+                raise
+            warnings.append(f"Nobody is in {str(quota.group)!r}, so its quota holds in any panel.")
+            continue
+        for group, part in _one_by_one(dataset, named):
+            groups.append(group)
+            sources.append(source)
+            limits.append((least, most))
+            inside.append(members_of(dataset, part))
+    least_each, most_each = np.array(limits, dtype=np.int64).reshape(-1, 2).T
+    matrix = np.array(inside, dtype=np.bool_).reshape(-1, dataset.index.population)
+    return Quotas(groups, sources, least_each, most_each, matrix, warnings)
+
+
+def households(dataset: Dataset, column: str) -> Integers:
+    """A number for each person's value of `column`. A blank shares with nobody."""
+    numbers: Integers = dataset.texts(column).rank("dense").cast(int).fill_null(NO_HOUSEHOLD).to_numpy(writable=True)
+    return numbers
+
+
+def _in_seats(limit: int | str, size: int) -> Fraction:
+    return Fraction(limit) if isinstance(limit, int) else Fraction(limit.removesuffix("%")) * size / 100
+
+
+def _one_by_one(dataset: Dataset, named: Named) -> list[tuple[NamedGroup, Named]]:
+    if named.limits:
+        label = f"{named.property} {named.bucket}"
+        return [({"property": named.property, "bucket": str(named.bucket), "label": label}, named)]
+    described = [(group, *dataset.index.descriptions[group]) for group in named.groups]
+    return [
+        ({"property": owner.name, "bucket": bucket.key, "label": bucket.label}, named._replace(groups=(group,)))
+        for group, owner, bucket in described
+    ]

@@ -1,0 +1,112 @@
+"""A panel in the making, and the one step that every search takes: whom to seat next."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from podium.grouping.index import Integers, People
+from podium.kernels import kernel
+from podium.selection.gains import Gains
+from podium.selection.instance import Instance
+from podium.selection.quotas import NO_HOUSEHOLD
+from podium.selection.score import Score
+from podium.selection.sums import RunningTotals
+
+
+class Seating:
+    def __init__(self, instance: Instance, people: Sequence[int]) -> None:
+        """`people` begin with those who are kept."""
+        self.instance = instance
+        self.people: list[int] = []
+        self.counts, self.seated = instance.count_with_earlier([])
+        self._barred = np.zeros(instance.index.population, dtype=np.bool_)
+        self._seed = np.uint64(instance.configuration.seed % 2**64)
+        self.quotas = instance.quotas if instance.quotas and instance.quotas.groups else None
+        if self.quotas:
+            self.held = np.zeros_like(self.quotas.least)
+            self.penalties = np.ones_like(self.held)
+            """What a seat outside each quota costs."""
+            self._relief = RunningTotals(*self.quotas.member_lists, instance.index.population)
+        self.compare_by(instance.scores)
+        for person in people:
+            self.add(person)
+
+    def compare_by(self, scores: Sequence[Score]) -> None:
+        """A later score only breaks the ties of earlier ones."""
+        self.tiers = [Gains(self.instance.index, score) for score in scores]
+
+    def add(self, person: int, seat: int | None = None) -> None:
+        self.people.insert(len(self.people) if seat is None else seat, person)
+        self._count(person, 1)
+
+    def vacate(self, seat: int) -> int:
+        person = self.people.pop(seat)
+        self._count(person, -1)
+        for tier in self.tiers:
+            tier.forget()
+        return person
+
+    def free(self) -> People:
+        """The eligible people who have no seat, and share no household with anyone who has."""
+        return _unbarred(self.instance.eligible, self._barred)
+
+    def fitting(self) -> People:
+        """The free people who do best by the quotas. A minimum presses only once it needs every empty seat."""
+        if not self.quotas:
+            return self.free()
+        pressing = self.quotas.least - self.held >= self.instance.size - len(self.people)
+        relief = self.penalties * (pressing.astype(np.int64) - (self.held >= self.quotas.most))
+        return self._relief.leaders(relief, self.free())[0]
+
+    def breach(self) -> int:
+        """By how many seats the quotas are missed."""
+        return int(self.quotas.breach(self.held).sum()) if self.quotas else 0
+
+    def leaders(self, candidates: People, tiers: Sequence[Gains]) -> tuple[People, bool]:
+        """The candidates with the largest gain, and whether that gain is above nothing."""
+        gained = False
+        for tier in tiers:
+            if gained and len(candidates) == 1:
+                break
+            candidates, gain = tier.leaders(self.counts, self.seated, candidates)
+            gained = gained or gain > 0
+        return candidates, gained
+
+    def break_tie(self, tied: People) -> int:
+        """By a stable hash of the seed and each person's identity."""
+        return (
+            int(tied[0]) if len(tied) == 1 else _first_by_hash(tied, self.instance.index.numbering.tie_keys, self._seed)
+        )
+
+    def _count(self, person: int, change: int) -> None:
+        self.counts[self.instance.index.groups_of(person)] += change
+        self.seated += change
+        if self.quotas:
+            self.held += change * self.quotas.inside[:, person]
+        households: Integers | None = self.instance.households
+        alone = households is None or households[person] == NO_HOUSEHOLD
+        self._barred[person if households is None or alone else households == households[person]] = change > 0
+
+
+@kernel
+def _unbarred(people: People, barred: NDArray[np.bool_]) -> People:
+    free, found = np.empty_like(people), np.uint64(0)
+    for person in people:
+        free[found] = person
+        found += np.uint64(not barred[person])
+    return free[:found]
+
+
+@kernel
+def _first_by_hash(tied: People, keys: NDArray[np.uint64], seed: np.uint64) -> int:
+    """The mixing constants are those of SplitMix64."""
+    first, lowest = 0, np.uint64(0)
+    for position, person in enumerate(tied):
+        mixed = keys[person] + seed * np.uint64(0x9E3779B97F4A7C15)
+        mixed = (mixed ^ (mixed >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+        mixed = (mixed ^ (mixed >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+        mixed ^= mixed >> np.uint64(31)
+        if position == 0 or mixed < lowest:
+            first, lowest = person, mixed
+    return first

@@ -1,0 +1,71 @@
+"""Suggested refinements, the paper's future work: feedback that would cover a large missing group."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from podium.config.schema import GroupReference
+from podium.errors import PodiumError
+from podium.grouping.filters import members_of
+from podium.grouping.names import resolve
+from podium.selection.coverage import COVERED, FILTERED, MISSING
+from podium.selection.results import Suggestion
+
+if TYPE_CHECKING:
+    from podium.selection.panel import Panel
+
+TRIALS = 6
+
+
+def suggest_refinements(panel: "Panel", limit: int) -> list[Suggestion]:
+    """Each one was tried, and does bring its group into the panel."""
+    suggestions: list[Suggestion] = []
+    seen = {frozenset(panel.people)}
+    was_covered = panel.coverage.statuses == COVERED
+    for _, (group, message, change) in zip(range(max(TRIALS, limit)), _ideas(panel), strict=False):
+        try:
+            refined = panel.changed(**change, reserves=0)
+        except PodiumError:
+            continue
+        if not refined.coverage.counts[group] or frozenset(refined.people) in seen:
+            continue
+        seen.add(frozenset(refined.people))
+        covered = refined.coverage.statuses == COVERED
+        suggestions.append(
+            {
+                "group": panel.coverage.explain(np.array([group]))[0],
+                "message": message,
+                "change": refined.configuration.model_dump(mode="json", include=set(change)),
+                "joined": panel.describe([person for person in refined.people if person not in panel.people]),
+                "left": panel.describe([person for person in panel.people if person not in refined.people]),
+                "groups_gained": int(np.count_nonzero(covered & ~was_covered)),
+                "groups_lost": int(np.count_nonzero(was_covered & ~covered)),
+                "score_change": panel.instance.goal.shown(panel.instance.totals(refined.people)[-1] - panel.totals[-1]),
+                "drift_change": refined.drift - panel.drift,
+            }
+        )
+        if len(suggestions) == limit:
+            break
+    return suggestions
+
+
+def _ideas(panel: "Panel") -> Iterator[tuple[int, str, dict[str, Any]]]:
+    """A change for each of the largest groups without a member, but for those that a filter names on purpose."""
+    instance, configuration, statuses = panel.instance, panel.configuration, panel.coverage.statuses
+    filtered_on = {resolve(instance.index, name).property for name in (*configuration.must, *configuration.must_not)}
+    for group in np.flatnonzero(np.isin(statuses, (MISSING, FILTERED)) & instance.scored & ~instance.priority).tolist():
+        owner, bucket = instance.index.descriptions[group]
+        change: dict[str, Any] = {
+            "priority": (*configuration.priority, GroupReference(property=owner.name, bucket=bucket.key))
+        }
+        if statuses[group] == MISSING:
+            yield group, f"Put {bucket.label} first.", change
+        elif owner.name not in filtered_on:
+            members = instance.index.members(group)
+            for key, removes in (("must", False), ("must_not", True)):
+                names = getattr(configuration, key)
+                for name in names:
+                    if (members_of(panel.dataset, name)[members] == removes).all():
+                        rest = tuple(other for other in names if other != name)
+                        yield group, f"Drop the filter on {name}, and put {bucket.label} first.", change | {key: rest}

@@ -1,0 +1,117 @@
+"""Kernels that add up the index, by person or by group."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from podium.grouping.index import GroupIndex, Integers, People
+from podium.kernels import kernel
+from podium.selection.instructions import LANES, sum_rows
+
+_ONE_EACH = np.empty(0, dtype=np.int64)
+
+
+def count_members(index: GroupIndex, people: People, weights: Integers = _ONE_EACH) -> Integers:
+    """How many of `people` each group holds or, given `weights` by person, their total weight."""
+    counts = np.zeros(len(index.sizes), dtype=np.int64)
+    _count(index.links.group_starts, index.links.groups, people, weights, counts)
+    return counts
+
+
+def person_totals(index: GroupIndex, values: NDArray[np.float64], people: People) -> NDArray[np.float64]:
+    """For each of `people`, the sum of `values` over their groups."""
+    return _person_totals(index.links.group_starts, index.links.groups, values, people)
+
+
+def lane_totals(index: GroupIndex, values: NDArray[np.int32], people: People) -> NDArray[np.int32]:
+    """The same for LANES columns of values at once. The result has a row for everyone, filled for `people`."""
+    # A row that straddles two cache lines costs twice as much to add.
+    buffer = np.empty(values.size + LANES, dtype=np.int32)
+    skip = -buffer.ctypes.data // buffer.itemsize % LANES
+    aligned = buffer[skip : skip + values.size].reshape(values.shape)
+    aligned[:] = values
+    totals = np.empty((index.population, LANES), dtype=np.int32)
+    _lane_totals(index.links.group_starts, index.links.groups, aligned, people, totals)
+    return totals
+
+
+@kernel
+def _count(starts: Integers, groups: NDArray[Any], people: People, weights: Integers, counts: Integers) -> None:
+    for person in people:
+        weight = weights[person] if len(weights) else 1
+        for at in range(np.uint64(starts[person]), np.uint64(starts[person + 1])):
+            counts[groups[at]] += weight
+
+
+@kernel
+def _person_totals(
+    starts: Integers, groups: NDArray[Any], values: NDArray[np.float64], people: People
+) -> NDArray[np.float64]:
+    totals = np.empty(len(people))
+    for position, person in enumerate(people):
+        total = 0.0
+        for at in range(np.uint64(starts[person]), np.uint64(starts[person + 1])):
+            total += values[groups[at]]
+        totals[position] = total
+    return totals
+
+
+@kernel
+def _lane_totals(
+    starts: Integers, groups: NDArray[Any], values: NDArray[np.int32], people: People, totals: NDArray[np.int32]
+) -> None:
+    for person in people:
+        sum_rows(values, groups[starts[person] : starts[person + 1]], totals[person])
+
+
+class RunningTotals:
+    """For everyone, the sum of a value over the sets that hold them: line 10 of Algorithm 1."""
+
+    def __init__(self, starts: Integers, members: People, population: int) -> None:
+        self._starts, self._members = starts, members
+        self._values = np.zeros(len(starts) - 1, dtype=np.int64)
+        self._totals = np.zeros(population, dtype=np.int64)
+
+    def cost(self, values: Integers) -> int:
+        """How many entries an update to `values` would touch."""
+        return min(_update_costs(self._starts, self._values, values))
+
+    def leaders(self, values: Integers, candidates: People) -> tuple[People, int]:
+        """The candidates with the largest total under `values`, and that total."""
+        return _update_and_lead(self._starts, self._members, self._values, self._totals, values, candidates)
+
+
+@kernel
+def _update_costs(starts: Integers, old: Integers, new: Integers) -> tuple[int, int]:
+    """The entries touched by adding the changes, and by starting again from nothing."""
+    changing = afresh = 0
+    for line in range(len(new)):
+        size = starts[line + 1] - starts[line]
+        changing += size * (new[line] != old[line])
+        afresh += size * (new[line] != 0)
+    return changing, afresh
+
+
+@kernel
+def _update_and_lead(
+    starts: Integers, members: People, old: Integers, totals: Integers, new: Integers, candidates: People
+) -> tuple[People, int]:
+    changing, afresh = _update_costs(starts, old, new)
+    if afresh < changing:
+        old[:] = 0
+        totals[:] = 0
+    for line in range(len(new)):
+        change = new[line] - old[line]
+        if change != 0:
+            old[line] = new[line]
+            for at in range(np.uint64(starts[line]), np.uint64(starts[line + 1])):
+                totals[members[at]] += change
+    leaders, found, best = np.empty_like(candidates), 0, totals[candidates[0]]
+    for person in candidates:
+        if totals[person] >= best:
+            if totals[person] > best:
+                found, best = 0, totals[person]
+            leaders[found] = person
+            found += 1
+    return leaders[:found], best
