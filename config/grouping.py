@@ -84,6 +84,10 @@ class ColumnGrouping(Bucketing):
     """The answers in display order."""
     missing: Texts = ()
     """More codes that mean unknown in this column."""
+    decimal: Literal[".", ","] | None = None
+    """As for the whole dataset."""
+    dates: Literal["day_first", "month_first"] | None = None
+    """As for the whole dataset."""
 
 
 class Rule(Schema):

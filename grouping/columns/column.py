@@ -50,6 +50,9 @@ class ReadColumn:
     """How the column identifies or reaches a person, whatever its kind and role: ids can be e-mail addresses."""
     reason: str = ""
     """Why a column is not diversified on, in users' words: "free text", "survey weight"."""
+    notation: dict[str, str] = field(default_factory=dict)
+    """The `decimal` or `dates` that the cells were read with. It may have come from other columns, so a later reading
+    of this column alone, or of fewer rows, needs these keys in the column's grouping."""
 
     def chosen(self, option: str) -> NDArray[np.bool_]:
         """For each of `rows`, whether that answer to a multi-select includes `option`."""

@@ -8,7 +8,7 @@ from podium.tables.cells import one_line
 
 Hint = Literal[
     "full name", "first name", "last name", "other name", "email", "phone", "address", "postcode", "place", "ip",
-    "id", "code", "bookkeeping", "export", "weight", "survey weight", "comment", "specify", "time",
+    "id", "code", "bookkeeping", "export", "weight", "survey weight", "comment", "specify", "time", "amount",
 ]  # fmt: skip
 
 _PERSON = (
@@ -41,6 +41,7 @@ _HINTS: dict[Hint, str] = {
     "specify": r".* (?:please specify|open ended response)|q\d.* text|.* other text",
     "comment": r"(?:.* )?(?:comments?|notes?|remarks?|feedback|description|bio|explain|describe|anything else|suggestions?)(?: .*)?",
     "time": r"(?:.* )?(?:time|date|at|created|epoch|ts)",
+    "amount": r"(?:.* )?(?:income|salary|revenue|turnover|sales|amount|total|worth|assets|budget|price|value|count|bytes)(?: .*)?",
 }  # fmt: skip
 _HINT_NAMES = list(_HINTS)
 _HINTED = re.compile("|".join(f"({pattern})" for pattern in _HINTS.values()))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -32,7 +33,9 @@ def profiles_from_table(table: Table, grouping: Grouping) -> Profiles:
         ids = pl.int_range(1, table.cells.height + 1, eager=True).cast(pl.String)
     else:
         ids = _checked_ids(table, id_column)
-    return Profiles(table.source, ids.alias("id"), id_column, table.row_numbers, [*_columns(table)], table.warnings)
+    series, table = table.cells.get_columns(), replace(table, cells=pl.DataFrame())
+    columns = list(_columns(series, table))
+    return Profiles(table.source, ids.alias("id"), id_column, table.row_numbers, columns, table.warnings)
 
 
 def _find_id_column(table: Table, grouping: Grouping) -> str | None:
@@ -76,14 +79,14 @@ def _checked_ids(table: Table, name: str) -> pl.Series:
     raise InputError(f"{error}\n{remedy}", **error.details)
 
 
-def _columns(table: Table) -> Iterator[Column]:
-    """Each column without its empty cells. Columns are handled many to a query, since a query has a fixed cost."""
-    height = table.cells.height
+def _columns(series: list[pl.Series], table: Table) -> Iterator[Column]:
+    """Each column without its empty cells, many to a query. Emptying `series` frees a large table as it is copied."""
+    height = len(table.row_numbers)
     everyone = np.arange(height, dtype=np.uint32)
-    series = [_canonical(cells) for cells in table.cells.iter_columns()]
     step = max(BATCH_CELLS // height, 1)
-    for start in range(0, len(series), step):
-        batch = series[start : start + step]
+    while series:
+        batch = [_canonical(cells) for cells in series[:step]]
+        del series[:step]
         gapped = [cells for cells in batch if cells.has_nulls() and cells.dtype == pl.String]
         pooled = pl.concat(gapped) if gapped else pl.Series(dtype=pl.String)
         filled, known = iter(pooled.is_not_null().to_numpy().reshape(-1, height)), pooled.drop_nulls().rechunk()

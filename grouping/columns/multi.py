@@ -28,7 +28,7 @@ _COMMA = re.compile(rf",{_NOT_THOUSANDS}{_NOT_IN_BRACKETS}")
 Separator = re.Pattern[str]
 
 
-def find_separator(sample: list[str], *, certain: bool = False) -> Separator | None:
+def find_separator(sample: list[str]) -> Separator | None:
     """What stands between the options, if the distinct answers in `sample` are combinations of options."""
     joined = "".join(sample)
     if LIST_SEPARATOR in joined:
@@ -44,9 +44,12 @@ def find_separator(sample: list[str], *, certain: bool = False) -> Separator | N
         ]
         if _recombine([answer for answer in answers if answer], loosely=separator in _MARKS.values()):
             return separator
-    if certain:
-        return next((mark for mark in [*_MARKS.values(), _COMMA] if any(map(mark.search, sample))), _LIST)
     return None
+
+
+def plainest_separator(sample: list[str]) -> Separator:
+    """For a column that is known to be a multi-select, though its answers do not show it."""
+    return next((mark for mark in [*_MARKS.values(), _COMMA] if any(map(mark.search, sample))), _LIST)
 
 
 def _split(text: str, separator: Separator) -> list[str]:

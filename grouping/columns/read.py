@@ -9,9 +9,11 @@ from podium.config.grouping import Grouping
 from podium.errors import Problem
 from podium.grouping.columns.column import ReadColumn
 from podium.grouping.columns.context import Context
-from podium.grouping.columns.kinds import ColumnReader
+from podium.grouping.columns.headers import hint_of
+from podium.grouping.columns.kinds import read_floats, read_values, takes_numbers
 from podium.grouping.columns.missing import likely_codes
 from podium.grouping.columns.multi import LIST_SEPARATOR, join_tick_boxes
+from podium.grouping.columns.reading import Reading
 from podium.grouping.columns.values import distinct_values
 from podium.grouping.profiles import Profiles
 from podium.tables.cells import as_text
@@ -25,24 +27,23 @@ def read_columns(profiles: Profiles, grouping: Grouping) -> tuple[list[ReadColum
     found: dict[str, ReadColumn] = {}
     textual = []
     for column in profiles.columns:
-        reader = ColumnReader(column, context)
-        if reader.takes_numbers and (numbers := _as_numbers(column.cells)) is not None:
-            found[column.name] = reader.read_numbers(numbers.to_numpy())
+        reading = Reading(column, context)
+        if takes_numbers(reading) and (numbers := _as_numbers(column.cells)) is not None:
+            found[column.name] = read_floats(reading, numbers.to_numpy())
         else:
-            textual.append(reader)
+            textual.append(reading)
     for batch in _batches(textual):
-        pooled = distinct_values([(reader.column.rows, _as_text(reader.column.cells)) for reader in batch])
-        for reader, values in zip(batch, pooled, strict=True):
-            found[reader.column.name] = reader.read_values(values)
+        pooled = distinct_values([(reading.column.rows, _as_text(reading.column.cells)) for reading in batch])
+        for reading, values in zip(batch, pooled, strict=True):
+            found[reading.column.name] = read_values(reading, values)
     columns = _choose_names(join_tick_boxes([found[column.name] for column in profiles.columns]), context)
     return columns, context.warnings + likely_codes(columns)
 
 
 def display_names(columns: Sequence[ReadColumn], rows: int) -> pl.Series:
     """Each row's name, null where it has none: the columns with the role name, joined, first name first."""
-    named = sorted(
-        (column for column in columns if column.role == "name"), key=lambda column: column.reason == "last name"
-    )
+    named = [column for column in columns if column.role == "name"]
+    named.sort(key=lambda column: (hint_of(column.name) or hint_of(column.label)) == "last name")
     blank = pl.Series("name", dtype=pl.String).extend_constant(None, rows)
     if not named:
         return blank
@@ -68,12 +69,12 @@ def _as_text(cells: pl.Series) -> pl.Series:
     return cells.list.join(LIST_SEPARATOR) + LIST_SEPARATOR if cells.dtype == pl.List else as_text(cells)
 
 
-def _batches(readers: list[ColumnReader]) -> Iterator[list[ColumnReader]]:
-    batch: list[ColumnReader] = []
+def _batches(readings: list[Reading]) -> Iterator[list[Reading]]:
+    batch: list[Reading] = []
     cells = 0
-    for reader in readers:
-        batch.append(reader)
-        cells += len(reader.column.rows)
+    for reading in readings:
+        batch.append(reading)
+        cells += len(reading.column.rows)
         if cells >= BATCH_CELLS:
             yield batch
             batch, cells = [], 0
@@ -96,5 +97,5 @@ def _choose_names(columns: list[ReadColumn], context: Context) -> list[ReadColum
         ways = [["full name"], ["first name", "last name"], [None], ["other name"]]
         chosen = next((found for way in ways if (found := [first[hint] for hint in way if hint in first])), [])
     for at in chosen:
-        columns[at] = replace(columns[at], role="name", reason="last name" if hints[at] == "last name" else "name")
+        columns[at] = replace(columns[at], role="name", reason="name")
     return columns

@@ -74,6 +74,8 @@ def scale_order(answers: tuple[str, ...]) -> tuple[str, ...] | None:
 
 def _band_ranks(answers: list[str]) -> Ranks:
     """Such as "Under 18", "18-29", "$40-75k", "6 months" and "1 - Very poor"."""
+    if any(re.match(r"[a-z]+\d", answer) for answer in answers) and len({answer[0] for answer in answers}) > 1:
+        return None  # codes, such as GT3 and LE3
     units = [next((days for unit, days in _DAYS.items() if unit in answer), None) for answer in answers]
     ranks: list[tuple[float, ...]] = []
     for answer, unit in zip(answers, units, strict=True):

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from podium.tables.cells import MISSING_MARKERS
+from podium.tables.cells import INVISIBLE, MAC_SPACE, MISSING_MARKERS
 from podium.tables.numbers import EITHER_WAY
 
 SAMPLE_SIZE = 200
@@ -19,7 +19,7 @@ NOT_A_QUANTITY = r"^(?:0[0-9]+|\+[0-9]{7,}|[0-9]{16,})$"
 
 def tidy(text: pl.Expr) -> pl.Expr:
     """With single spaces, composed accents and no invisible characters."""
-    visible = text.str.normalize("NFC").str.replace_all(r"[\x00\x{200b}\x{feff}]", "")
+    visible = text.str.normalize("NFC").str.replace_all(INVISIBLE, "").str.replace_all(MAC_SPACE, "$1 ")
     return visible.str.replace_all(r"\s{2,}|[\s&&[^ ]]", " ").str.strip_chars()
 
 

@@ -10,6 +10,9 @@ MISSING_MARKERS = frozenset(
     {"", "na", "n/a", "n.a.", "nan", "null", "<na>", "?", "-", "--", "–", "—", ".", "\\n"}
     | {"#n/a", "#null!", "#div/0!", "#value!", "#ref!", "#name?", "#num!"}
 )
+INVISIBLE = "[\\x00\u200b\ufeff]"
+# Excel for Mac writes a no-break space as the byte that is Ê in cp1252. No word has a capital Ê after a small letter.
+MAC_SPACE = "([a-z,.:?])Ê"
 
 
 def fold(name: str) -> str:
@@ -19,7 +22,9 @@ def fold(name: str) -> str:
 
 def one_line(text: str) -> str:
     """`text` with single spaces, composed accents and no invisible characters."""
-    return " ".join(re.sub("[\0\u200b\ufeff]", "", unicodedata.normalize("NFC", text)).split())
+    if not text.isascii() or "\0" in text:
+        text = re.sub(MAC_SPACE, r"\1 ", re.sub(INVISIBLE, "", unicodedata.normalize("NFC", text)))
+    return " ".join(text.split())
 
 
 def quoted(text: object) -> str:

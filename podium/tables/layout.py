@@ -73,8 +73,6 @@ def find_layout(source: str, head: Iterable[Iterable[str | None]]) -> Layout:
 
 def unique_names(headers: Iterable[str]) -> list[str]:
     """Repeated headers stay separate columns, as `name (2)`. A blank one is called by its position."""
-    # Ê inside a word is the no-break space of Excel for Mac, in a file that otherwise reads as cp1252.
-    headers = (re.sub(r"(?<=[a-z,.:?])Ê", " ", header) for header in headers)
     wanted = [one_line(header) or f"column {position}" for position, header in enumerate(headers, 1)]
     taken = set(wanted)
     repeats: dict[str, int] = {}
@@ -162,7 +160,8 @@ def _describes_columns(names: Row, row: Row, below: list[Row]) -> bool:
     if any(map(_FIGURE.fullmatch, row)) or _recurs(row, below):
         return False
     asked = sum(
-        bool(cell) and (fold(cell) == fold(name) or cell.endswith("?") and " " in cell or cell[0] + cell[-1] in "()[]")
+        bool(cell)
+        and (fold(cell) == fold(name) or (cell.endswith("?") and " " in cell) or cell[0] + cell[-1] in "()[]")
         for name, cell in zip(names, row, strict=True)
     )
     return 2 * asked >= max(_filled(row), 1) + (not _heads_figures(row, below)) or _heads_figures(row, below, least=2)

@@ -27,6 +27,7 @@ EITHER_WAY = r"^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
 class Numbers(NamedTuple):
     values: pl.Series
     """Finite Float64, null where the text is not a number."""
+    decimal: DecimalMark
     doubt: str | None
     """A text such as 1,234 that was read with a decimal point, though nothing rules out a decimal comma."""
 
@@ -67,7 +68,7 @@ def parse_numbers(texts: pl.Series, decimal: DecimalMark | None = None) -> Numbe
         # Dollars and pounds come with thousands commas, and a point is a decimal point unless it is followed by 000.
         unsure = frame.filter(either & pl.col("text").str.contains(r"^[^$£]*(,|\.000)"))["text"]
         doubt = unsure.sort()[0] if len(unsure) else None
-    return Numbers(values, doubt)
+    return Numbers(values, mark, doubt)
 
 
 def _value(mark: DecimalMark) -> pl.Expr:
@@ -85,7 +86,7 @@ def read_numbers(table: Table, column: str) -> pl.Series:
     distinct = cells.drop_nulls().unique()
     distinct = distinct.filter(~distinct.str.strip_chars().str.to_lowercase().is_in(MISSING_MARKERS))
     elsewhere = (cell for row in table.cells.head(100).iter_rows() for cell in row if isinstance(cell, str))
-    numbers, doubt = parse_numbers(distinct, shown_decimal_mark(elsewhere))
+    numbers, _, doubt = parse_numbers(distinct, shown_decimal_mark(elsewhere))
     if numbers.has_nulls():
         bad = cells.is_in(distinct.filter(numbers.is_null()).implode()).arg_true()
         problems = [

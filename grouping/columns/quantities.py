@@ -1,0 +1,110 @@
+"""Columns of numbers and of dates."""
+
+import re
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from podium.errors import InputError, Problem
+from podium.grouping.columns.column import ReadColumn
+from podium.grouping.columns.dates import looks_like_date, parse_dates, shown_order
+from podium.grouping.columns.missing import listed_numbers
+from podium.grouping.columns.reading import Reading
+from podium.grouping.columns.serials import SCALE_POINTS
+from podium.grouping.columns.values import Values
+from podium.tables.cells import quoted
+from podium.tables.numbers import DecimalMark, parse_numbers
+
+LEAST_READABLE = 0.7
+"""The share of cells that must be numbers, or dates, for the others to count as mistakes."""
+_LIFE_EVENT = re.compile(r"birth|born|dob|geburt|join|since|sign|regist|hire", re.IGNORECASE)
+_SPREADSHEET_EPOCH = 25_569  # 1970-01-01 as Excel counts days
+
+
+def number_column(
+    reading: Reading, rows: NDArray[np.uint32], numbers: NDArray[np.float64], notation: dict[str, str] | None = None
+) -> ReadColumn:
+    if not len(rows):
+        return reading.result("empty", rows, texts=pl.Series(dtype=pl.String))
+    reason = ""
+    if reading.hint == "survey weight" or (reading.hint == "weight" and _average_one(numbers)):
+        reason = "survey weight"
+    elif reading.hint == "time" and numbers.min() > 3e8:
+        reason = "timestamp"
+    return reading.result("number", rows, reason, numbers=numbers, notation=notation or {})
+
+
+def _average_one(numbers: NDArray[np.float64]) -> bool:
+    """Survey weights are scaled to average about 1. Nobody's body weight is, in any unit."""
+    return bool(numbers.min() >= 0 and numbers.max() > 1 and 0.5 <= numbers.mean() <= 2 and (numbers % 1).any())
+
+
+def _decimal(reading: Reading) -> DecimalMark | None:
+    return reading.said.decimal or reading.context.decimal
+
+
+def are_plain(reading: Reading, values: Values, numbers: NDArray[np.float64]) -> bool:
+    """Whether all are `numbers` as programs write them, and none of their points could mark thousands."""
+    if np.isnan(numbers).any():
+        return False
+    either_way = values.vocabulary.either_way[values.held]
+    if not either_way.any() or (numbers[~either_way] % 1).any():
+        return True
+    return _decimal(reading) == "." or (_decimal(reading) is None and bool((numbers[either_way] % 1).all()))
+
+
+def read_written_numbers(reading: Reading, values: Values) -> ReadColumn | None:
+    """None where the words among them are answers, as in 1, 2, 3, "4 or more"."""
+    parsed, mark, doubt = parse_numbers(values.texts, _decimal(reading))
+    numbers = parsed.to_numpy()
+    read = ~np.isnan(numbers)
+    if not read.all() and not reading.said.kind:
+        measured = read.sum() > SCALE_POINTS or (numbers[read] % 1).any() or (numbers[read] > SCALE_POINTS).all()
+        if not measured or values.counts[read].sum() < LEAST_READABLE * len(values.rows):
+            return None
+    if doubt:
+        meaning = "decimals" if mark in doubt else "thousands"
+        reading.warn(
+            f"The mark in {quoted(doubt)} could be for decimals or for thousands, and was read as {meaning}. "
+            'Set `decimal` to "." or "," to say which is the decimal mark.'
+        )
+    values, numbers = reading.readable(values, numbers, "a number")
+    known = ~listed_numbers(numbers, reading.missing)
+    values = values.only(known)
+    return number_column(reading, values.rows, values.by_row(numbers[known]), None if doubt else {"decimal": mark})
+
+
+def read_dates(reading: Reading, values: Values) -> ReadColumn | None:
+    """None where too few cells are dates. Where day and month cannot be told apart, neither is guessed."""
+    shown = shown_order(values.texts)
+    order = shown if shown in ("day_first", "month_first") else reading.said.dates or reading.context.grouping.dates
+    if shown == "open":
+        order = order or reading.context.date_order
+    if shown and not order:
+        return _undecided_dates(reading, values)
+    lifelong = _LIFE_EVENT.search(reading.column.name) is not None
+    days = parse_dates(values.texts, order or "day_first", past=lifelong)
+    if reading.said.kind:
+        serials = values.vocabulary.numbers[values.held]
+        days = np.where(np.isnan(days) & (serials > 3000) & (serials < 80_000), serials - _SPREADSHEET_EPOCH, days)
+    elif values.counts[~np.isnan(days)].sum() < LEAST_READABLE * len(values.rows):
+        return None
+    values, days = reading.readable(values, days, "a date")
+    minutes = np.unique(np.round(days % 1 * 1440))
+    stamped = not lifelong and len(minutes) > max(min(len(days) / 2, 24), 1)
+    notation = {"dates": order} if shown and order else {}
+    return reading.result("date", values.rows, "timestamp" * stamped, numbers=values.by_row(days), notation=notation)
+
+
+def _undecided_dates(reading: Reading, values: Values) -> ReadColumn:
+    example = quoted(min(filter(looks_like_date, values.sample), default="01/02/2024"))
+    message = (
+        f"Dates such as {example} could have the day or the month first. "
+        'Set `dates` to "day_first" or "month_first" to diversify on them.'
+    )
+    if reading.said.kind or reading.wanted:
+        raise InputError.from_problems(reading.context.profiles.source, [Problem(message, column=reading.column.name)])
+    if not reading.is_bookkeeping:
+        reading.warn(message)
+    return reading.text("text", values, "dates in an unknown order")
