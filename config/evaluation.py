@@ -17,7 +17,7 @@ _listed = BeforeValidator(lambda given: [given] if isinstance(given, str) else g
 class EvaluationOptions(Schema):
     """What to compare Podium's panel with, and how."""
 
-    size: int = Field(default=8, ge=1)
+    size: int = Field(default=8, ge=1, le=1000)
     """How many people each method selects."""
     weights: Literal["iden", "lbs", "ebs"] | None = None
     """How groups count in the score: equally (iden), by size (lbs, the default), or strictly largest first (ebs)."""
@@ -41,8 +41,8 @@ class EvaluationOptions(Schema):
     """How many random and stratified samples are drawn."""
     repeats: int = Field(default=20, ge=2, le=1000)
     """How often the experiments are repeated."""
-    held_out: int = Field(default=20, ge=0, le=1000)
-    """With ratings: how many of the most reviewed items are held out, one at a time. 0 skips the opinion metrics."""
+    held_out: int = Field(default=20, ge=2, le=1000)
+    """With ratings: how many of the most reviewed items are held out, one at a time."""
     experiments: Annotated[tuple[Experiment, ...], _listed] = ()
     """Slower experiments to run as well."""
     seed: int = Field(default=0, ge=0, lt=2**32)

@@ -1,0 +1,74 @@
+"""Some of a dataset's people as a population of their own."""
+
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from podium.config.schema import GroupReference
+from podium.grouping.activity.derive import with_activity
+from podium.grouping.activity.scores import SCORES
+from podium.grouping.build import build_dataset
+from podium.grouping.dataset import Dataset
+from podium.grouping.index import People
+from podium.grouping.source import Source
+from podium.progress import silent
+from podium.selection.instance import Instance
+
+
+def without_scores(dataset: Dataset) -> Dataset:
+    """Hide the columns that were derived from ratings."""
+    prefixes = tuple(f"{score} " for score in SCORES)
+    return dataset.hiding(name for name in dataset.kinds if name.startswith(prefixes))
+
+
+def among(dataset: Dataset, people: People) -> Dataset:
+    """These people alone, in the same buckets."""
+    return build_dataset(_source_of(dataset, people), dataset.frozen_grouping(), silent)
+
+
+def without_item(
+    dataset: Dataset, people: People, ratings: pl.DataFrame, categories: pl.DataFrame, item: str
+) -> Dataset:
+    """These people alone, as if nobody had rated `item`: their scores and those scores' edges are found afresh."""
+    plain = without_scores(dataset)
+    source = _source_of(plain, people)
+    others = ratings.filter(pl.col("item") != item, pl.col("user").is_in(source.profiles.ids.implode()))
+    if others["item"].is_in(categories["item"].implode()).any():
+        source = with_activity(source, [others], categories)
+    return build_dataset(source, plain.frozen_grouping(), silent)
+
+
+def carried_over(instance: Instance, subset: Dataset, size: int) -> Instance | None:
+    """The instance's goal on a subset of its eligible people, or None where they are in no scored group.
+
+    Feedback is named again, because the subset may lack some of the groups and have others.
+    """
+    known = {(owner.name, bucket.key): group for group, (owner, bucket) in enumerate(instance.index.descriptions)}
+    properties = {name for (name, _), group in known.items() if instance.scored[group]}
+    ignore, priority = [], []
+    for owner, bucket in subset.index.descriptions:
+        group = known.get((owner.name, bucket.key))
+        if not (owner.name in properties if group is None else instance.scored[group]):
+            ignore.append(GroupReference(property=owner.name, bucket=bucket.key))
+        elif group is not None and instance.priority[group]:
+            priority.append(GroupReference(property=owner.name, bucket=bucket.key))
+    if len(ignore) == len(subset.index.sizes):
+        return None
+    feedback = {"properties": (), "must": (), "must_not": (), "ignore": ignore, "priority": priority}
+    return Instance(subset, instance.configuration.changed(size=size, **feedback))
+
+
+def _source_of(dataset: Dataset, people: People) -> Source:
+    profiles = dataset.as_source().profiles
+    rows = np.sort(dataset.index.numbering.table_rows[people])
+    columns = []
+    for column in profiles.columns:
+        places = np.searchsorted(column.rows, rows)
+        found = np.flatnonzero(np.append(column.rows, len(profiles.ids))[places] == rows)
+        if len(found):
+            columns.append(replace(column, rows=found.astype(np.uint32), cells=column.cells.gather(places[found])))
+    own = replace(
+        profiles, ids=profiles.ids.gather(rows), row_numbers=profiles.row_numbers.gather(rows), columns=columns
+    )
+    return Source(own, dataset.kinds)
