@@ -48,7 +48,7 @@ def build_index(bucketed: Sequence[BucketedProperty], tie_keys: NDArray[np.uint6
     table_rows = np.lexsort((tie_keys, -first_gains)).astype(np.uint32)
     _renumber(members, np.argsort(table_rows).astype(np.uint32))
     group_starts = _starts(degrees[table_rows])
-    groups = np.empty(len(members), dtype=np.uint16 if len(sizes) <= 2**16 else np.uint32)
+    groups: NDArray[Any] = np.empty(len(members), dtype=np.uint16 if len(sizes) <= 2**16 else np.uint32)
     _transpose(member_starts, members, group_starts, groups)
     _transpose(group_starts, groups, member_starts, members)  # sorts each group's members
 

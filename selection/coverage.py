@@ -73,7 +73,8 @@ class GroupCoverage:
 
     def heaviest(self, groups: NDArray[Any], among: Mask) -> Integers:
         """Those of `groups` that are in `among`, by weight."""
-        return self.by_weight[np.sort(self.places[groups[among[groups]]])]
+        places: Integers = np.sort(self.places[groups[among[groups]]])
+        return self.by_weight[places]
 
     def explain(self, groups: Integers) -> list[GroupExplanation]:
         goal, descriptions = self.instance.goal, self.index.descriptions

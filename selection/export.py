@@ -1,22 +1,10 @@
 """A panel as a table of its people's original columns, and the ids in such a table."""
 
-from pathlib import Path
-from typing import Literal
-
 import polars as pl
 
-from podium.errors import ConfigurationError
 from podium.grouping.dataset import Dataset
 from podium.tables.fields import pick_fields
 from podium.tables.read import TableSource, read_table
-
-FORMATS: dict[str, Literal["csv", "xlsx", "json"]] = {".csv": "csv", ".xlsx": "xlsx", ".json": "json"}
-
-
-def export_format(path: str | Path) -> Literal["csv", "xlsx", "json"]:
-    if (suffix := Path(path).suffix.lower()) not in FORMATS:
-        raise ConfigurationError(f"Cannot write {Path(path).name!r}. End the name with .csv, .xlsx or .json.")
-    return FORMATS[suffix]
 
 
 def panel_table(dataset: Dataset, members: list[int], reserves: list[int]) -> pl.DataFrame:

@@ -13,7 +13,7 @@ from podium.selection.seating import Seating
 
 def meet_quotas(instance: Instance, quotas: Quotas) -> list[int]:
     """A panel inside the quotas, whatever its score."""
-    kept = instance.kept.tolist()
+    kept: list[int] = instance.kept.tolist()
     people, proved, impossible = kept, True, True
     if len(kept) < instance.size:
         seating = Seating(instance, kept)

@@ -30,7 +30,7 @@ class Gains:
         self._spent = 0
         self._mean_degree = len(index.links.groups) / index.population
         # Bounds are of no use where unknown buckets make margins negative.
-        self._cost_per_person = 0.0 if score.slots.count == len(index.sizes) + 1 else self._mean_degree
+        self._cost_per_person = 0.0 if score.slots.total == len(index.sizes) + 1 else self._mean_degree
 
     def forget(self) -> None:
         """Someone has left the panel, so earlier gains no longer bound later ones."""
@@ -40,6 +40,8 @@ class Gains:
         """The candidates with the largest gain, and that gain. Under ranked weights, 1 stands for any gain."""
         links = self._index.links
         margins, base = self.score.margins(counts, seated)
+        if not margins.any():
+            return candidates, base
         if self.score.ranked:
             return _ranked_leaders(links.member_starts, links.members, margins, candidates, self._index.population)
         budget = self._totals.cost(margins) - self._spent

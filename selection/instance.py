@@ -138,7 +138,7 @@ class Instance:
         available, reasons = len(self.eligible), []
         if self.households is not None:
             homes = self.households[self.eligible]
-            available = len(np.unique(homes[homes != NO_HOUSEHOLD])) + np.count_nonzero(homes == NO_HOUSEHOLD)
+            available = len(np.unique(homes[homes != NO_HOUSEHOLD])) + int((homes == NO_HOUSEHOLD).sum())
             reasons.append(f"one_per {self.configuration.one_per} removed {len(self.eligible) - available:,}")
         if available < self.size:
             account = "; ".join(filter(None, [self.filtered.account(), *reasons]))

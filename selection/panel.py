@@ -11,7 +11,7 @@ import polars as pl
 from podium.selection import comparisons
 from podium.selection.bound import upper_bound
 from podium.selection.coverage import TOP_GROUPS, GroupCoverage
-from podium.selection.export import export_format, panel_table
+from podium.selection.export import panel_table
 from podium.selection.instance import Instance
 from podium.selection.results import (
     Distribution,
@@ -32,7 +32,7 @@ from podium.selection.results import (
 from podium.selection.search import Outcome, rank_reserves, search
 from podium.selection.suggestions import suggest_refinements
 from podium.selection.why import GROUPS_SHOWN, explain_person
-from podium.tables.write import write_table
+from podium.tables.write import format_of, write_table
 
 
 class Panel:
@@ -174,7 +174,7 @@ class Panel:
 
     def save(self, path: str | Path) -> None:
         """Write `table()` as CSV, xlsx or JSON, by the file's name."""
-        Path(path).write_bytes(write_table(self.table(), export_format(path)))
+        Path(path).write_bytes(write_table(self.table(), format_of(path)))
 
     def describe(self, people: Sequence[int]) -> list[Person]:
         ids, names = self.dataset.ids, self.dataset.names

@@ -51,7 +51,8 @@ class Quotas:
 
     def breach(self, held: Integers) -> Integers:
         """By how many seats each quota is missed."""
-        return np.maximum(self.least - held, 0) + np.maximum(held - self.most, 0)
+        breach: Integers = np.maximum(self.least - held, 0) + np.maximum(held - self.most, 0)
+        return breach
 
     def as_configuration(self, least: Integers, most: Integers, size: int) -> list[dict[str, Any]]:
         """These quotas with other limits, as a configuration's `quotas`."""

@@ -20,7 +20,7 @@ class Slots(NamedTuple):
     unknown_of_group: Integers
     """The slot that they do not count in. Slots from `first_unknown` on hold everyone else."""
     first_unknown: int
-    count: int
+    total: int
 
     def held(self, counts: Integers, seated: int) -> Integers:
         """How many are in each slot, of `seated` people who have `counts` in each group."""
@@ -63,11 +63,11 @@ class Score(NamedTuple):
 
 @kernel
 def _held(
-    of_group: Integers, unknown_of_group: Integers, first_unknown: int, count: int, counts: Integers, seated: int
+    of_group: Integers, unknown_of_group: Integers, first_unknown: int, total: int, counts: Integers, seated: int
 ) -> Integers:
-    held = np.zeros(count, np.int64)
+    held = np.zeros(total, np.int64)
     held[first_unknown:] = seated
-    if count == len(counts) + 1:  # every group is its own slot, as in cover
+    if total == len(counts) + 1:  # every group is its own slot, as in cover
         for group in range(len(counts)):
             held[group] = counts[group]
         return held
@@ -82,7 +82,7 @@ def _margins(
     of_group: Integers,
     unknown_of_group: Integers,
     first_unknown: int,
-    count: int,
+    total: int,
     weights: Integers,
     caps: Integers,
     unit: int,
@@ -90,11 +90,11 @@ def _margins(
     counts: Integers,
     seated: int,
 ) -> tuple[Integers, int]:
-    worth = _held(of_group, unknown_of_group, first_unknown, count, counts, seated)
-    for slot in range(count):
+    worth = _held(of_group, unknown_of_group, first_unknown, total, counts, seated)
+    for slot in range(total):
         room = caps[slot] - worth[slot] * unit
         worth[slot] = weights[slot] * (2 * room - unit if squared else min(max(room, 0), unit))
-    if count == len(counts) + 1:
+    if total == len(counts) + 1:
         return worth[:-1], 0
     margins = np.empty(len(counts), np.int64)
     for group in range(len(counts)):

@@ -1,5 +1,6 @@
 """From an instance to the people of a panel: greedy picks, then repair, swaps and proof as the configuration asks."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -7,7 +8,10 @@ import numpy as np
 from podium.selection.greedy import fill
 from podium.selection.instance import Instance
 from podium.selection.seating import Seating
-from podium.selection.swap import SWAP_WORK, Effort, improve, repair
+from podium.selection.swap import SWAP_WORK, Effort, improve, repair, step_work
+
+MOST_STARTS = 4
+STARTS_WORK = 30_000_000
 
 
 @dataclass
@@ -35,6 +39,9 @@ def search(instance: Instance) -> Outcome:
         seating = Seating(instance, meet_quotas(instance, seating.quotas))
     effort = Effort(SWAP_WORK)
     people, settled = _swap(instance, seating.people, effort)
+    if configuration.goal == "mirror":
+        others = (_swap(instance, start, effort)[0] for start in _other_starts(instance))
+        people = max([people, *others], key=instance.totals)
     optimal = False
     if method == "exact":
         from podium.selection.exact import solve_exactly
@@ -84,6 +91,16 @@ def _swap(instance: Instance, people: list[int], effort: Effort) -> tuple[list[i
         people = max(people, smoothed.people, key=instance.totals)
     seating = Seating(instance, people)
     return seating.people, improve(seating, seats, effort)
+
+
+def _other_starts(instance: Instance) -> Iterator[list[int]]:
+    """Mirror's first picks are mostly ties, so other lots lead to other local optima. Worth it where it is cheap."""
+    pass_work = instance.size * (step_work(instance.index) + len(instance.index.links.groups) // 8)
+    for attempt in range(1, min(MOST_STARTS, STARTS_WORK // pass_work)):
+        seating = Seating(instance, instance.kept.tolist(), attempt)
+        fill(seating, instance.size, seating.fitting)
+        if not seating.breach() or repair(seating, range(len(instance.kept), instance.size)):
+            yield seating.people
 
 
 def _saturates(instance: Instance, people: list[int]) -> bool:

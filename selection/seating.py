@@ -15,13 +15,15 @@ from podium.selection.sums import RunningTotals
 
 
 class Seating:
-    def __init__(self, instance: Instance, people: Sequence[int]) -> None:
-        """`people` begin with those who are kept."""
+    def __init__(self, instance: Instance, people: Sequence[int], attempt: int = 0) -> None:
+        """`people` begin with those who are kept. Each `attempt` breaks ties in its own way."""
         self.instance = instance
         self.people: list[int] = []
         self.counts, self.seated = instance.count_with_earlier([])
         self._barred = np.zeros(instance.index.population, dtype=np.bool_)
-        self._seed = np.uint64(instance.configuration.seed % 2**64)
+        self._free: People | None = None
+        self._seed = np.uint64((instance.configuration.seed + (attempt << 48)) % 2**64)
+        self._lots: NDArray[np.uint64] | None = None
         self.quotas = instance.quotas if instance.quotas and instance.quotas.groups else None
         if self.quotas:
             self.held = np.zeros_like(self.quotas.least)
@@ -48,8 +50,10 @@ class Seating:
         return person
 
     def free(self) -> People:
-        """The eligible people who have no seat, and share no household with anyone who has."""
-        return _unbarred(self.instance.eligible, self._barred)
+        """The eligible people who have no seat, and share no household with anyone who has. Good until a change."""
+        if self._free is None:
+            self._free = _unbarred(self.instance.eligible, self._barred)
+        return self._free
 
     def fitting(self) -> People:
         """The free people who do best by the quotas. A minimum presses only once it needs every empty seat."""
@@ -75,9 +79,14 @@ class Seating:
 
     def break_tie(self, tied: People) -> int:
         """By a stable hash of the seed and each person's identity."""
-        return (
-            int(tied[0]) if len(tied) == 1 else _first_by_hash(tied, self.instance.index.numbering.tie_keys, self._seed)
-        )
+        keys = self.instance.index.numbering.tie_keys
+        if len(tied) == 1:
+            return int(tied[0])
+        if self._lots is None and len(tied) < len(keys) // 8:
+            return int(tied[_draw_lots(keys[tied], self._seed).argmin()])
+        if self._lots is None:
+            self._lots = _draw_lots(keys.copy(), self._seed)
+        return _lowest(tied, self._lots)
 
     def _count(self, person: int, change: int) -> None:
         self.counts[self.instance.index.groups_of(person)] += change
@@ -85,8 +94,12 @@ class Seating:
         if self.quotas:
             self.held += change * self.quotas.inside[:, person]
         households: Integers | None = self.instance.households
-        alone = households is None or households[person] == NO_HOUSEHOLD
-        self._barred[person if households is None or alone else households == households[person]] = change > 0
+        if households is not None and households[person] != NO_HOUSEHOLD:
+            self._barred[households == households[person]] = change > 0
+            self._free = None
+        else:
+            self._barred[person] = change > 0
+            self._free = _without(self._free, person) if change > 0 and self._free is not None else None
 
 
 @kernel
@@ -98,15 +111,30 @@ def _unbarred(people: People, barred: NDArray[np.bool_]) -> People:
     return free[:found]
 
 
+def _without(people: People, person: int) -> People:
+    """Takes `person` out in place. Those who are picked tend to stand early, so the people before them move up."""
+    at = int(people.searchsorted(np.uint32(person)))
+    if at == len(people) or people[at] != person:
+        return people
+    people[1 : at + 1] = people[:at]
+    return people[1:]
+
+
 @kernel
-def _first_by_hash(tied: People, keys: NDArray[np.uint64], seed: np.uint64) -> int:
-    """The mixing constants are those of SplitMix64."""
-    first, lowest = 0, np.uint64(0)
-    for position, person in enumerate(tied):
-        mixed = keys[person] + seed * np.uint64(0x9E3779B97F4A7C15)
+def _draw_lots(keys: NDArray[np.uint64], seed: np.uint64) -> NDArray[np.uint64]:
+    """Mixes the seed into `keys`, in place. The constants are those of SplitMix64."""
+    for at in range(len(keys)):
+        mixed = keys[at] + seed * np.uint64(0x9E3779B97F4A7C15)
         mixed = (mixed ^ (mixed >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
         mixed = (mixed ^ (mixed >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-        mixed ^= mixed >> np.uint64(31)
-        if position == 0 or mixed < lowest:
-            first, lowest = person, mixed
-    return first
+        keys[at] = mixed ^ (mixed >> np.uint64(31))
+    return keys
+
+
+@kernel
+def _lowest(people: People, lots: NDArray[np.uint64]) -> int:
+    first, lowest = people[0], lots[people[0]]
+    for person in people:
+        if lots[person] < lowest:
+            first, lowest = person, lots[person]
+    return int(first)

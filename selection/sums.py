@@ -107,11 +107,11 @@ def _update_and_lead(
             old[line] = new[line]
             for at in range(np.uint64(starts[line]), np.uint64(starts[line + 1])):
                 totals[members[at]] += change
-    leaders, found, best = np.empty_like(candidates), 0, totals[candidates[0]]
+    leaders, found, best = np.empty_like(candidates), np.uint64(0), totals[candidates[0]]
     for person in candidates:
-        if totals[person] >= best:
-            if totals[person] > best:
-                found, best = 0, totals[person]
-            leaders[found] = person
-            found += 1
+        total = totals[person]
+        if total > best:
+            found, best = np.uint64(0), total
+        leaders[found] = person  # written always, as ties are too frequent for a branch to predict
+        found += np.uint64(total == best)
     return leaders[:found], best

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from podium.config.settings import settings
-from podium.grouping.index import People
+from podium.grouping.index import GroupIndex, People
 from podium.kernels import kernel
 from podium.selection.instructions import LANES
 from podium.selection.seating import Seating
@@ -36,7 +36,7 @@ def improve(seating: Seating, seats: Sequence[int], effort: Effort) -> bool:
     settled = turn = 0
     while settled < len(blocks):
         block = blocks[turn % len(blocks)]
-        if not effort.allows(len(index.links.groups) + len(block) * _step_work(seating)):
+        if not effort.allows(len(index.links.groups) + len(block) * step_work(index)):
             return False
         estimates = None if last.score.ranked else _estimate_gains(seating, block)
         settled, turn = settled + 1, turn + 1
@@ -62,7 +62,7 @@ def repair(seating: Seating, seats: Sequence[int]) -> bool:
     for _ in range(REPAIR_ROUNDS):
         before = list(seating.people)
         for seat in reversed(seats):
-            if not seating.breach() or not effort.allows(_step_work(seating)):
+            if not seating.breach() or not effort.allows(step_work(seating.instance.index)):
                 return not seating.breach()
             member = seating.vacate(seat)
             if member not in (rivals := seating.fitting()):
@@ -74,8 +74,8 @@ def repair(seating: Seating, seats: Sequence[int]) -> bool:
     return not seating.breach()
 
 
-def _step_work(seating: Seating) -> int:
-    index = seating.instance.index
+def step_work(index: GroupIndex) -> int:
+    """What it costs to look at one seat."""
     return STEP_WORK + 4 * (index.population + len(index.sizes))
 
 
@@ -105,7 +105,7 @@ def _shortlist(rivals: People, estimates: NDArray[np.int32], lane: int, member: 
         height = 2**40 if person == member else estimates[person, lane]
         if height > heights[lowest]:
             places[lowest], heights[lowest] = place, height
-            lowest = np.argmin(heights)
+            lowest = int(np.argmin(heights))
     listed = np.zeros(min(SHORTLIST, len(rivals)), np.uint32)
     for count, place in enumerate(places[: len(listed)]):
         while count and listed[count - 1] > rivals[place]:

@@ -1,5 +1,7 @@
 """The command line. A command's module imports the numerical libraries only when the command runs."""
 
+import atexit
+import gc
 from importlib import import_module
 from typing import Any
 
@@ -51,3 +53,6 @@ class Commands(click.Group):
 @click.version_option(package_name="podium-select")
 def main() -> None:
     """Whom should I ask? Pick a diverse panel, or the jury least likely to be wrong."""
+    # Collecting garbage among the libraries' objects, as they load and again at exit, took a third of a short command.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)

@@ -38,5 +38,5 @@ def test_spare_seats_resemble_the_population():
     ],
 )
 def test_mirror_drifts_far_less_than_a_random_panel(data, name, ratio):
-    drift = podium.select(data / name, size=40, goal="mirror").against_random(200)["drift"]
-    assert drift["panel"] <= ratio * drift["mean"]
+    panel = podium.select(data / name, size=40, goal="mirror")
+    assert max(panel.changed(seed=seed).drift for seed in range(3)) <= ratio * panel.against_random()["drift"]["mean"]

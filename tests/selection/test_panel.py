@@ -109,5 +109,5 @@ def test_export_keeps_the_original_columns_as_text(tmp_path):
         rows = list(csv.DictReader(file))
     assert [(row["town"], row["reserve"]) for row in rows] == [("A", ""), ("B", "1")]
     assert not any(row["note"].startswith(("=", "@")) for row in rows)
-    with pytest.raises(podium.PodiumError, match="End the name with"):
+    with pytest.raises(podium.PodiumError, match="xlsx"):
         panel.save(tmp_path / "panel.doc")
