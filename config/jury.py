@@ -48,6 +48,8 @@ class JuryOptions(Schema):
     """Ask only members of these groups: any within a property, all across properties."""
     must_not: tuple[GroupName, ...] = ()
     """Ask no member of these groups."""
+    exclude: tuple[str, ...] = ()
+    """Ids of people never to ask."""
     direction: Literal["author-first", "retweeter-first"] = "author-first"
     """Who stands first in a row of retweets, where no header says so."""
     ranking: Literal["pagerank", "hits"] = "pagerank"
@@ -61,9 +63,9 @@ class JuryOptions(Schema):
     seed: int = Field(default=0, ge=0, lt=2**63)
     """Decides which tasks of an answer history are held out together."""
 
-    @field_validator("must", "must_not", mode="before")
+    @field_validator("must", "must_not", "exclude", mode="before")
     @classmethod
-    def _wrap_single_group(cls, given: Any) -> Any:
+    def _wrap_single_value(cls, given: Any) -> Any:
         return [given] if isinstance(given, str | dict) else given
 
     @model_validator(mode="after")

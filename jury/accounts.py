@@ -2,9 +2,13 @@
 
 import polars as pl
 
-from podium.jury.sources import PERSON, Source, handles, read_source, refuse_blanks, refuse_repeats, refuse_rows
+from podium.errors import InputError
+from podium.grouping.columns.dates import parse_dates, shown_order
+from podium.jury.sources import PERSON, handles, read_source, refuse_blanks, refuse_repeats, refuse_rows
 from podium.tables.fields import pick_fields
 from podium.tables.numbers import read_numbers
+from podium.tables.read import TableSource
+from podium.tables.table import Table
 
 FIELDS = {
     "created_at": ["created", "joined", "join date", "registered", "since"],
@@ -13,7 +17,7 @@ FIELDS = {
 NAMES = ["screen name", "username", "handle"]
 
 
-def read_accounts(source: Source, warnings: list[str]) -> pl.DataFrame:
+def read_accounts(source: TableSource, warnings: list[str]) -> pl.DataFrame:
     """Columns id and cost. The price, from 0.01 to 1, is the mean of the account's percentiles in age and in posts."""
     table = read_source(source, "The list of accounts", warnings)
     table = pick_fields(table, {"id": PERSON, **FIELDS}, {"alias": NAMES})
@@ -21,11 +25,22 @@ def read_accounts(source: Source, warnings: list[str]) -> pl.DataFrame:
     refuse_repeats(table, handles(table.cells["id"]), "id")
     posts = read_numbers(table, "posts")
     refuse_rows(table, (posts < 0).fill_null(True), "posts", lambda _: "A count of posts, 0 or more, is needed here.")
-    days = _days(table.cells["created_at"])
-    refuse_rows(table, days.is_null(), "created_at", lambda cell: f"{cell} is not a date. Write it as 2012-08-27.")
-    percentiles = (days.rank(descending=True) + posts.rank()) / (2 * len(posts))
+    created = _moments(table)
+    refuse_rows(table, created.is_null(), "created_at", lambda cell: f"{cell} is not a date. Write it as 2012-08-27.")
+    percentiles = (created.rank(descending=True) + posts.rank()) / (2 * len(posts))
     return table.cells.drop(FIELDS).with_columns(cost=percentiles.round(2).clip(0.01))
 
 
-def _days(texts: pl.Series) -> pl.Series:
-    return texts.str.slice(0, 10).str.to_date("%Y-%m-%d", strict=False)
+def _moments(table: Table) -> pl.Series:
+    """Numbers in the order in which the accounts were created."""
+    texts = table.cells["created_at"]
+    if texts.str.contains(r"^\d+$").all():  # years, or seconds since 1970
+        return texts.cast(pl.Float64)
+    texts = texts.str.replace(r"^(\w{3} \w{3} \d+) ([\d:]+) \S+ (\d{4})$", "$1 $3 $2")  # as Twitter writes them
+    order = shown_order(texts)
+    if order in ("open", "mixed"):
+        raise InputError(
+            f"In {table.source}, created_at could have the day or the month first. Write it as 2012-08-27."
+        )
+    days = parse_dates(texts, "month_first" if order == "month_first" else "day_first", past=True)
+    return pl.Series(days, nan_to_null=True)

@@ -3,36 +3,36 @@
 import os
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
 
 from podium.config.jury import JuryOptions
 from podium.errors import ConfigurationError, InputError
-from podium.jury.sources import PERSON, NamedFile, Source, read_source, refuse_blanks, refuse_repeats, refuse_rows
+from podium.grouping.dataset import Dataset
+from podium.grouping.filters import apply_filters
+from podium.grouping.load import DEMO, load
+from podium.jury.sources import PERSON, read_source, refuse_blanks, refuse_repeats, refuse_rows
 from podium.tables.cells import fold
 from podium.tables.fields import pick_fields
 from podium.tables.numbers import read_numbers
+from podium.tables.read import TableSource
 from podium.tables.table import Table
-
-if TYPE_CHECKING:
-    from podium.grouping.dataset import Dataset
 
 RATE = ["error rate", "error", "individual error rate", "error probability", "epsilon", "ε"]
 COST = ["cost", "price", "fee", "pay", "payment", "requirement", "cost per call", "price per call"]
 COST += [f"{word} {currency}" for word in COST[:3] for currency in ("usd", "eur", "gbp")]
 
 
-def read_candidates(source: "Source | Dataset", options: JuryOptions, rated: bool, warnings: list[str]) -> pl.DataFrame:
+def read_candidates(
+    source: TableSource | Dataset, options: JuryOptions, rated: bool, warnings: list[str]
+) -> pl.DataFrame:
     """Columns id, cost if there are prices, and error_rate if `rated`."""
-    is_folder = isinstance(source, str | os.PathLike) and (Path(source).is_dir() or source == "demo")
-    is_dataset = hasattr(type(source), "regroup")
-    if is_folder or is_dataset or options.must or options.must_not or options.rate_column or options.cost_column:
-        from podium.grouping.load import load
-
-        return _people(load(source.path if isinstance(source, NamedFile) else source), options, rated, warnings)
-    table = read_source(source, "The list of candidates", warnings)  # type: ignore[arg-type]
+    is_folder = isinstance(source, str | os.PathLike) and (Path(source).is_dir() or source == DEMO)
+    names_columns = options.must or options.must_not or options.rate_column or options.cost_column
+    if isinstance(source, Dataset) or is_folder or names_columns:
+        return _people(load(source), options, rated, warnings)
+    table = read_source(source, "The list of candidates", warnings)
     listed = listed_jurors(table, rated=rated, priced=True)
     if options.budget is not None and "cost" not in listed and table.cells.width > 2 and rated:
         raise InputError(
@@ -73,9 +73,7 @@ def _not_a_price(cell: str) -> str:
     return f"{cell} is not a price. A price cannot be negative or above 1e15. Write 0 for a free juror."
 
 
-def _people(dataset: "Dataset", options: JuryOptions, rated: bool, warnings: list[str]) -> pl.DataFrame:
-    from podium.grouping.filters import apply_filters
-
+def _people(dataset: Dataset, options: JuryOptions, rated: bool, warnings: list[str]) -> pl.DataFrame:
     filtered = apply_filters(dataset, options.must, options.must_not)
     if not filtered.eligible.any():
         raise ConfigurationError(f"Nobody is left to ask: {filtered.account()}. Remove a filter.")

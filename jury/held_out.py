@@ -1,8 +1,8 @@
 """Choosing a jury, and measuring its error, on tasks that played no part in rating its jurors.
 
 Real jurors err together, so the formula seats too many and promises too much. The size is chosen by cross-validation
-instead, and an outer cross-validation measures that whole procedure. Sizes are compared by the mean of the vote's
-margin against its spread (the C-bound of Lacasse et al., 2006), which is far steadier than a count of a few errors.
+instead, and an outer cross-validation measures that whole procedure. Sizes are compared by a beta-binomial model of
+the wrong votes, which allows for their correlation and is far steadier than a count of a few wrong decisions.
 """
 
 import math
@@ -23,7 +23,8 @@ LEAST_TASKS = 20
 # A task tests a jury when this share of it answered, and a history must test juries up to this size.
 QUORUM = 0.75
 TESTED_SIZE = 5
-TASKS, ERRORS, MARGINS, SQUARES = range(4)
+# Summed over tasks: 1, the error, the vote's margin from −1 to 1, its square, and the effective number of voters.
+TASKS, ERRORS, MARGINS, SQUARES, VOICES = range(5)
 
 
 class Measured(NamedTuple):
@@ -52,7 +53,7 @@ class _Rung(NamedTuple):
 
     members: Integers
     sums: Floats
-    """[i, j] holds the four sums on fold j, for the jury chosen without folds i and j."""
+    """[i, j] holds the five sums on fold j, for the jury chosen without folds i and j."""
     evidence: list[Floats]
     """For each fold, the log-odds that the jury chosen without it gave to each task's likelier answer."""
 
@@ -69,9 +70,8 @@ class Trials:
     def __init__(self, history: History, costs: Integers, options: JuryOptions) -> None:
         self._options = options
         places = np.random.default_rng(options.seed).permutation(len(history.certainties))
-        self._certainties = np.zeros(-(-len(places) // FOLDS) * FOLDS)
-        self._certainties[places] = history.certainties
-        self._certainties = self._certainties.reshape(-1, FOLDS).T.copy()
+        self._certainties = np.zeros((FOLDS, len(places) // FOLDS + 1))
+        self._certainties[places % FOLDS, places // FOLDS] = history.certainties
         slots, folds = np.divmod(places[history.tasks], FOLDS)
         cells, size = history.workers * FOLDS + folds, len(costs) * FOLDS
         order = np.argsort(cells, kind="stable")
@@ -92,7 +92,7 @@ class Trials:
     def measure(self, budget: int | None, largest: int, max_size: int) -> Measured | None:
         """The jury to ask, given the size that the formula would seat. None if the jurors share too few tasks."""
         sizes = [max_size] if self._options.method == "paper" else size_ladder(largest)
-        rungs = []
+        rungs: list[_Rung] = []
         for size in sizes:
             rung = self._rung(budget, size)
             if np.trace(rung.sums)[TASKS] < LEAST_TASKS:
@@ -102,12 +102,13 @@ class Trials:
             rungs.append(rung)
         sums = np.array([rung.sums for rung in rungs])
         outer = np.array([rung.sums[range(FOLDS), range(FOLDS)] for rung in rungs])
-        picks = _steadiest(sums.sum(axis=2) - outer)
+        inner = sums.sum(axis=2) - outer
+        picks = [_safest(inner[:, fold]) for fold in range(FOLDS)]
         total = outer[picks, range(FOLDS)].sum(axis=0)
         if total[TASKS] < LEAST_TASKS:
             return None
         evidence = np.array([rungs[pick].evidence[fold] for fold, pick in enumerate(picks)])
-        members = rungs[int(_steadiest(outer.sum(axis=1)))].members
+        members = rungs[_safest(outer.sum(axis=1))].members
         return Measured(members, int(total[TASKS]), float(total[ERRORS]), self._calibration(evidence))
 
     def measure_best(self, size: int) -> Measured | None:
@@ -120,7 +121,7 @@ class Trials:
         paper = self._options.method == "paper" and not plain
         if not paper and (budget, size) in self._rungs:
             return self._rungs[budget, size]
-        sums, evidence = np.zeros((FOLDS, FOLDS, 4)), []
+        sums, evidence = np.zeros((FOLDS, FOLDS, 5)), []
         for left_out, (search, weights) in self._fits.items():
             if paper and len(left_out) == 2:
                 break
@@ -152,11 +153,9 @@ class Trials:
         return low / 100
 
 
-def _steadiest(sums: Floats) -> Integers:
-    """Along the first axis, the smallest jury with the best mean margin for its spread."""
-    merits = sums[..., MARGINS] / np.sqrt(np.maximum(sums[..., SQUARES] * sums[..., TASKS], 1e-300))
-    picks: Integers = np.argmax(merits.round(12), axis=0)
-    return picks
+def _safest(sums: Floats) -> int:
+    """The first of the rungs with the least modelled error."""
+    return int(np.argmin([round(_modelled_log_error(rung), 9) for rung in sums]))
 
 
 @kernel
@@ -169,8 +168,8 @@ def _try_jury(
     agreements: Floats,
     certainties: Floats,
 ) -> tuple[Floats, Floats]:
-    """The four sums over one fold's tasks, and each task's log-odds: 0 where too few answered."""
-    voters, leads, totals, evidence = np.zeros((4, len(certainties)))
+    """The five sums over one fold's tasks, and each task's log-odds: 0 where too few answered."""
+    voters, leads, totals, squares, evidence = np.zeros((5, len(certainties)))
     for juror in members:
         say = 1.0 if majority else weights[juror]
         for answer in range(starts[juror * FOLDS], starts[juror * FOLDS + 1]):
@@ -178,8 +177,9 @@ def _try_jury(
             voters[task] += 1
             leads[task] += say * agreements[answer]
             totals[task] += abs(say)
+            squares[task] += say * say
             evidence[task] += weights[juror] * agreements[answer]
-    sums = np.zeros(4)
+    sums = np.zeros(5)
     for task in range(len(certainties)):
         if voters[task] < QUORUM * len(members):
             evidence[task] = 0
@@ -189,4 +189,28 @@ def _try_jury(
         sums[ERRORS] += (1 - np.sign(margin) * certainties[task]) / 2
         sums[MARGINS] += margin * certainties[task]
         sums[SQUARES] += margin * margin
+        sums[VOICES] += totals[task] ** 2 / squares[task] if squares[task] else 1
     return sums, evidence
+
+
+@kernel
+def _modelled_log_error(sums: Floats) -> float:
+    """The error of a beta-binomial number of wrong votes, with the mean and the variance that were seen."""
+    tasks = sums[TASKS]
+    if not tasks:
+        return 0.0
+    size = 2 * int(sums[VOICES] / tasks / 2) + 1
+    margin = sums[MARGINS] / tasks
+    rate = (tasks * (1 - margin) / 2 + 1) / (tasks + 2)
+    variance = (sums[SQUARES] / tasks - margin * margin) / max(1 - margin * margin, 1e-12)
+    correlation = min(max((variance * size - 1) / max(size - 1, 1), 0.0), 0.999)
+    contagion = correlation / (1 - correlation)
+    log_chance = 0.0  # that all err, then one fewer, and so on
+    for wrong in range(size):
+        log_chance += math.log((rate + wrong * contagion) / (1 + wrong * contagion))
+    log_error = log_chance
+    for right in range(size // 2):
+        wrong = size - right
+        log_chance += math.log(wrong / (right + 1) * (1 - rate + right * contagion) / (rate + (wrong - 1) * contagion))
+        log_error = np.logaddexp(log_error, log_chance)
+    return log_error

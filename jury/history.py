@@ -10,7 +10,6 @@ from podium.jury.arrays import Floats, Integers
 from podium.jury.dawid_skene import infer_truth
 from podium.jury.sources import (
     PERSON,
-    Source,
     plain_labels,
     read_source,
     refuse_blanks,
@@ -18,6 +17,7 @@ from podium.jury.sources import (
     refuse_third_label,
 )
 from podium.tables.fields import pick_fields
+from podium.tables.read import TableSource
 from podium.tables.table import Table
 
 TASK = ["task id", "question", "question id", "item", "item id", "hit id", "example", "example id", "object"]
@@ -68,17 +68,19 @@ def smoothed_rates(wrong: Floats | Integers, answered: Integers) -> Floats:
     The beta prior is fitted by moments, and counts for no fewer answers than the two of Laplace's rule.
     """
     total, seen = float(answered.sum()), answered > 0
+    if seen.sum() < 3:  # too few to be a crowd
+        return (wrong + 1) / (answered + 2)
     mean = (float(wrong.sum()) + 1) / (total + 2)
     spread = float(((wrong - mean * answered)[seen] ** 2 / answered[seen]).sum()) / (mean * (1 - mean))
     by_chance = int(seen.sum()) - 1
-    room = total - float((answered**2).sum()) / max(total, 1) - by_chance
+    room = total - float((answered**2).sum()) / total - by_chance
     strength = 2.0
     if room > 0:
         strength = max(min(room / max(spread - by_chance, 1e-9) - 1, total), strength)
     return (wrong + strength * mean) / (answered + strength)
 
 
-def read_history(answers: Source, truth: Source | None, warnings: list[str]) -> History:
+def read_history(answers: TableSource, truth: TableSource | None, warnings: list[str]) -> History:
     table = read_source(answers, "The list of answers", warnings)
     table = _labelled(pick_fields(table, {"task": TASK, "worker": PERSON, "label": LABEL}), ["task", "worker"], "label")
     cells = table.cells

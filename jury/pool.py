@@ -1,23 +1,21 @@
 """The pool of candidates, put together from whichever inputs give their error rates and prices."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
 
 from podium.config.jury import JuryOptions
 from podium.errors import ConfigurationError, InputError
+from podium.grouping.dataset import Dataset
 from podium.jury.accounts import read_accounts
 from podium.jury.arrays import Floats
 from podium.jury.candidates import read_candidates
 from podium.jury.history import History, read_history
 from podium.jury.ranking import assumed_rates, hits, pagerank
 from podium.jury.retweets import read_retweets, read_tweets
-from podium.jury.sources import Source, handles
-
-if TYPE_CHECKING:
-    from podium.grouping.dataset import Dataset
+from podium.jury.sources import handles
+from podium.tables.read import TableSource
 
 
 @dataclass(frozen=True)
@@ -35,12 +33,12 @@ class Pool:
 
 def read_pool(
     options: JuryOptions,
-    candidates: "Source | Dataset | None",
-    answers: Source | None,
-    truth: Source | None,
-    retweets: Source | None,
-    tweets: Source | None,
-    accounts: Source | None,
+    candidates: TableSource | Dataset | None,
+    answers: TableSource | None,
+    truth: TableSource | None,
+    retweets: TableSource | None,
+    tweets: TableSource | None,
+    accounts: TableSource | None,
 ) -> Pool:
     inputs = {"answers": answers, "retweets": retweets, "tweets": tweets}
     rated_by = [name for name, source in inputs.items() if source is not None]
@@ -72,7 +70,12 @@ def read_pool(
     if options.budget is not None and "cost" not in pool:
         warnings.append("The candidates have no prices, so the budget limits nothing. max_size limits the jury's size.")
 
-    pool = pool.sort("id")
+    ids, excluded = pool["id"], pl.Series(options.exclude, dtype=pl.String)
+    if graph is not None:
+        ids, excluded = handles(ids), handles(excluded)
+    pool = pool.filter(~ids.is_in(excluded.implode())).sort("id")
+    if not pool.height:
+        raise ConfigurationError("Every candidate is excluded, so nobody is left to ask.")
     if history is not None:
         history = history.of(pool["worker"].to_numpy().astype(np.int64))
     rates = history.rates() if history else pool["error_rate"].to_numpy()

@@ -11,10 +11,11 @@ import polars as pl
 
 from podium.errors import InputError
 from podium.jury.arrays import Floats, Integers
-from podium.jury.sources import NamedFile, Source, handles, read_source, refuse_blanks, refuse_rows
+from podium.jury.sources import handles, read_source, refuse_blanks, refuse_rows
 from podium.tables.cells import fold
 from podium.tables.fields import pick_fields
 from podium.tables.numbers import read_numbers
+from podium.tables.read import TableSource
 from podium.tables.table import Table
 from podium.tables.text import open_bytes, read_text
 
@@ -39,7 +40,7 @@ class RetweetGraph(NamedTuple):
     counts: Floats
 
 
-def read_retweets(source: Source, direction: str, warnings: list[str]) -> RetweetGraph:
+def read_retweets(source: TableSource, direction: str, warnings: list[str]) -> RetweetGraph:
     table = _edge_list(source) or read_source(source, "The list of retweets", warnings)
     if {fold(name) for name in table.cells.columns} & {"first", *BARE_ENDS["first"]}:
         table = pick_fields(table, BARE_ENDS, COUNT)
@@ -54,7 +55,7 @@ def read_retweets(source: Source, direction: str, warnings: list[str]) -> Retwee
     return _graph(table.source, edges, edges["author"].clear())
 
 
-def read_tweets(source: Source, warnings: list[str]) -> RetweetGraph:
+def read_tweets(source: TableSource, warnings: list[str]) -> RetweetGraph:
     """In u's tweet "RT @a RT @b …", u retweeted a, and a retweeted b."""
     table = pick_fields(read_source(source, "The list of tweets", warnings), {"user": TWEETER, "text": TEXT})
     # A stream also holds notices, such as deletions, that have neither.
@@ -70,15 +71,15 @@ def read_tweets(source: Source, warnings: list[str]) -> RetweetGraph:
     return _graph(table.source, links.select("author", retweeter=retweeter, count=pl.lit(1.0)), tweets["user"])
 
 
-def _edge_list(source: Source) -> Table | None:
+def _edge_list(source: TableSource) -> Table | None:
     """A text file of "A B" or "A B count" lines. None for anything that is better read as a table."""
-    if not isinstance(source, NamedFile | str | os.PathLike):
+    if not isinstance(source, str | os.PathLike):
         return None
-    path, name = source if isinstance(source, NamedFile) else (Path(source), Path(source).name)
-    with open_bytes(path, name=name) as stream:
+    path, name = Path(source), Path(source).name
+    with open_bytes(path) as stream:
         if re.match(rb"PK\x03\x04|PAR1|(\xef\xbb\xbf)?\s*[\[{]", stream.read(64)):
             return None
-    lines = pl.Series(read_text(path, name=name).splitlines(), dtype=pl.String).str.strip_chars(' \t,;"\x1a')
+    lines = pl.Series(read_text(path).splitlines(), dtype=pl.String).str.strip_chars(' \t,;"\x1a')
     used = (lines != "") & ~lines.str.contains("^([#%]|sep=)")
     lines, numbers = lines.filter(used), used.arg_true() + 1
     if not len(lines):

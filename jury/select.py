@@ -1,25 +1,23 @@
 """The Jury Selection Problem, from inputs to result."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from podium.config.jury import JuryOptions
+from podium.grouping.dataset import Dataset
 from podium.jury.chooser import Chooser
 from podium.jury.pool import read_pool
 from podium.jury.result import Jury
-from podium.jury.sources import Source
-
-if TYPE_CHECKING:
-    from podium.grouping.dataset import Dataset
+from podium.tables.read import TableSource
 
 
 def select_jury(
-    candidates: "Source | Dataset | None" = None,
+    candidates: TableSource | Dataset | None = None,
     *,
-    answers: Source | None = None,
-    truth: Source | None = None,
-    retweets: Source | None = None,
-    tweets: Source | None = None,
-    accounts: Source | None = None,
+    answers: TableSource | None = None,
+    truth: TableSource | None = None,
+    retweets: TableSource | None = None,
+    tweets: TableSource | None = None,
+    accounts: TableSource | None = None,
     **options: Any,
 ) -> Jury:
     """The jury least likely to be wrong. Each input is a file, a DataFrame or a list of dicts.

@@ -1,8 +1,7 @@
 """What the jury's readers share: every input is a file or rows, and names things by id."""
 
+import os
 from collections.abc import Callable
-from pathlib import Path
-from typing import NamedTuple
 
 import polars as pl
 
@@ -15,22 +14,9 @@ PERSON = ["worker", "juror", "user", "annotator", "rater", "labeler", "judge", "
 PERSON += [f"{word} id" for word in PERSON] + ["screen name", "username", "handle", "name"]
 
 
-class NamedFile(NamedTuple):
-    """An upload in a scratch file, with the name that its sender knows it by."""
-
-    path: Path
-    name: str
-
-
-Source = TableSource | NamedFile
-
-
-def read_source(source: Source, called: str, warnings: list[str]) -> Table:
+def read_source(source: TableSource, called: str, warnings: list[str]) -> Table:
     """A table with at least one row. `called` names it in messages, unless it is a file."""
-    if isinstance(source, NamedFile):
-        table = read_table(source.path, name=source.name)
-    else:
-        table = read_table(source, name=None if hasattr(source, "__fspath__") or isinstance(source, str) else called)
+    table = read_table(source, name=None if isinstance(source, str | os.PathLike) else called)
     if not table.cells.height:
         raise InputError(f"{table.source} has no rows.")
     warnings += [f"{table.source}: {warning}" for warning in table.warnings]

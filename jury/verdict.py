@@ -14,7 +14,6 @@ from podium.jury.history import LABEL
 from podium.jury.shapes import Tally, Verdict
 from podium.jury.sources import (
     PERSON,
-    Source,
     plain_labels,
     read_source,
     refuse_blanks,
@@ -24,12 +23,13 @@ from podium.jury.sources import (
 from podium.jury.weighted import vote_weights
 from podium.tables.cells import quoted
 from podium.tables.fields import pick_fields
+from podium.tables.read import TableSource
 
 # Sums of weights this close are level.
 LEVEL = 1e-9
 
 
-def read_votes(source: Source) -> dict[str, str | None]:
+def read_votes(source: TableSource) -> dict[str, str | None]:
     table = pick_fields(read_source(source, "The list of votes", []), {"id": PERSON, "vote": ["label", *LABEL]})
     refuse_blanks(table, "id")
     refuse_repeats(table, table.cells["id"], "id")

@@ -41,6 +41,8 @@ def weighted_error(rates: Floats, precision: int = FINE) -> WeightedError:
     if rates[0] == 0:
         return WeightedError(-math.inf, 0)
     rates = rates[: max(1, np.count_nonzero(rates < 0.5))]
+    if 2 * (weights := np.log1p(-rates) - np.log(rates))[0] > weights.sum():  # one juror outweighs all the others
+        return WeightedError(math.log(rates[0]), 0)
     log_error, work = exact_log_error(rates, EXACT_WORK * precision // FINE)
     return WeightedError(log_error, 0) if work >= 0 else _rounded_error(rates[::-1], precision)
 
@@ -103,7 +105,8 @@ def _rounded_error(rates: Floats, precision: int) -> WeightedError:
     """Bracket the error between two juries whose weights are multiples of one step. Weak jurors come first."""
     weights = np.log1p(-rates) - np.log(rates)
     # A sum that ends near 0 strays further than this with a chance below 1e-10.
-    reach = 3.5 * np.sqrt(np.cumsum(weights**2)) + weights
+    spreads = np.sqrt(np.cumsum(weights**2))
+    reach = np.minimum(7 * spreads, 3.5 * spreads[-1]) + weights
     step = float(2 * reach[-1]) / (precision * min(max(1e6 / len(rates), 512), 4096))
     limits = np.ceil(reach / step).astype(np.int64) + 2
     below = (weights / step).astype(np.int64)

@@ -34,6 +34,7 @@ def _file_option(flag: str, help_text: str) -> Callable[[Callable[..., None]], C
 @click.option("--cost-column", metavar="COLUMN", help="The candidates' column of prices.")
 @click.option("--must", multiple=True, metavar="GROUP", help="Ask only members of this group.")
 @click.option("--must-not", multiple=True, metavar="GROUP", help="Ask no member of this group.")
+@click.option("--exclude", multiple=True, metavar="ID", help="Never ask this person.")
 @click.option("--direction", type=click.Choice(["author-first", "retweeter-first"]), help="The order in an edge list.")
 @click.option("--ranking", type=click.Choice(["pagerank", "hits"]), help="How accounts are ranked.")
 @click.option("--best-rate", metavar="RATE", help="The error rate assumed for the top account (0.1).")

@@ -1,0 +1,147 @@
+"""Juries: the error rate, selection with and without a budget, and rates from answers and retweets."""
+
+import math
+import sys
+from collections.abc import Iterator
+from functools import partial
+from itertools import product
+
+import networkx as nx
+import numpy as np
+import polars as pl
+from scipy.stats import poisson_binom
+
+from benchmarks import workloads
+from benchmarks.harness import DATA, PODIUM, ROOT, Cost, Row, cached, timed, timed_process
+from podium import jury_error_rate, select_jury
+from podium.jury.compile import compile_kernels
+from podium.jury.ranking import hits, pagerank
+from podium.jury.retweets import read_retweets
+
+PAID = ROOT / "examples" / "jurors-paid.csv"
+RETWEETS = DATA / "retweets" / "retweet-digraph.edges.gz"
+
+
+def candidates(count, skill_costs=False, seed=0):
+    rates, prices = workloads.jurors(count, skill_costs, seed)
+    return pl.DataFrame({"id": np.arange(count), "error_rate": rates, "cost": prices})
+
+
+def scipy_error_rate(rates):
+    return poisson_binom.sf(len(rates) // 2, rates)
+
+
+def slides_altrm(rates):
+    ranked = np.sort(rates)
+    return min(range(1, len(ranked) + 1, 2), key=lambda size: scipy_error_rate(ranked[:size]))
+
+
+def half_splits(folder, count):
+    """Mean errors on the unseen half of a complete answer set's tasks, and the mean errors that were reported."""
+    answers, truth = pl.read_csv(folder / "answers.csv"), pl.read_csv(folder / "truth.csv").sort("task")
+    marked = answers.join(truth, on="task").with_columns(wrong=pl.col("label") != pl.col("truth"))
+    workers = sorted(set(marked["worker"]))
+    wrong = marked.sort("task", "worker")["wrong"].to_numpy().reshape(-1, len(workers))
+    figures = []
+    for seed in range(count):
+        seen, unseen = np.array_split(np.random.default_rng(seed).permutation(len(wrong)), 2)
+        chosen = select_jury(answers=answers, truth=truth[seen])
+        rates = wrong[seen].mean(axis=0)
+        slides = select_jury([{"id": worker, "error_rate": rate} for worker, rate in zip(workers, rates, strict=True)])
+        juries = [[workers.index(juror) for juror in jury.ids] for jury in (chosen, slides)]
+        juries.append(np.argsort(rates, kind="stable")[:5])
+        made = [(wrong[unseen][:, jury].mean(axis=1) > 0.5).mean() for jury in juries]
+        figures.append([*made, chosen.error_rate, slides.error_rate, len(chosen.ids)])
+    names = ["chosen", "slides", "best five", "reported", "slides reported", "size"]
+    return dict(zip(names, np.mean(figures, axis=0).tolist(), strict=True))
+
+
+def error_rates() -> Iterator[Row]:
+    for count, target in [(7, None), (10_001, 10)]:
+        rates = workloads.jurors(count, False)[0]
+        ours, peer = timed(partial(jury_error_rate, rates)), timed(partial(scipy_error_rate, rates), memory=False)
+        yield Row("jury error rate", "Python", f"{count:,} jurors", ours, "scipy poisson_binom", peer.seconds, target)
+    rates = workloads.jurors(1000, False)[0]
+    yield Row(
+        "jury error rate, weighted", "Python", "1,000 jurors", timed(lambda: jury_error_rate(rates, voting="weighted"))
+    )
+
+
+def without_a_budget() -> Iterator[Row]:
+    pool = candidates(5000).drop("cost")
+    ours, peer = timed(lambda: select_jury(pool)), timed(lambda: slides_altrm(pool["error_rate"]), warm=False)
+    yield Row("jury, no budget", "Python", "5,000 candidates", ours, "the slides' loop on SciPy", peer.seconds, 100)
+
+
+def within_a_budget() -> Iterator[Row]:
+    for voting, seeds in [("majority", 20), ("weighted", 3)]:
+        times, log_ratios, proved = [], [], 0
+        for seed, skill_costs, budget in product(range(seeds), (False, True), (2, 6)):
+            select = partial(select_jury, candidates(1000, skill_costs, seed), budget=budget, voting=voting)
+            times.append(timed(select, warm=False, budget=0).seconds)
+            best = select()
+            log_ratios.append(math.log(best.error_rate / select(method="paper").error_rate))
+            proved += best.optimal
+        note = (
+            f"slowest of {len(times)} pools; {proved} proved; errs {math.exp(np.mean(log_ratios)):.2f} times as often "
+            f"as `paper` (geometric mean), at worst {math.exp(max(log_ratios)):.2f}"
+        )
+        yield Row(f"jury, budget, {voting}", "Python", "1,000 candidates", Cost(max(times)), note=note)
+    for count, options in [(1000, {"budget": 6, "curves": True}), (1000, {"target": 1e-6}), (10**6, {"budget": 20})]:
+        pool = candidates(count, True, 99)
+        cost = timed(lambda pool=pool, options=options: select_jury(pool, **options).to_dict())
+        yield Row(f"jury, {' and '.join(options)}", "Python", f"{count:,} candidates", cost)
+
+
+def from_answers() -> Iterator[Row]:
+    rng = np.random.default_rng(0)
+    tasks, workers = np.divmod(np.arange(10**6), 100)
+    labels = (rng.random(10**6) < np.linspace(0.1, 0.45, 100)[workers]) ^ (tasks % 2 == 1)
+    large = pl.DataFrame({"task": tasks, "worker": workers, "label": labels})
+    yield Row("jury, Dawid-Skene", "Python", "1,000,000 generated answers", timed(lambda: select_jury(answers=large)))
+    if DATA.is_dir():
+        folder = DATA / "crowd" / "bluebirds"
+        errors = half_splits(folder, 200)
+        note = (
+            f"200 half splits: errs {errors['chosen']:.1%} and reports {errors['reported']:.1%}; the slides' jury errs "
+            f"{errors['slides']:.1%} and reports {errors['slides reported']:.1%}; the best five {errors['best five']:.1%}"
+        )
+        cost = timed(lambda: select_jury(answers=folder / "answers.csv", truth=folder / "truth.csv"))
+        yield Row("jury, held out", "Python", "bluebirds", cost, note=note)
+
+
+def from_retweets() -> Iterator[Row]:
+    graph = read_retweets(RETWEETS, "author-first", [])
+    peer = nx.DiGraph()
+    peer.add_weighted_edges_from(zip(graph.retweeters.tolist(), graph.authors.tolist(), graph.counts, strict=True))
+    rankings = [
+        ("PageRank", pagerank, partial(nx.pagerank, tol=1e-13 / len(peer), max_iter=1000)),
+        ("HITS", hits, nx.hits),
+    ]
+    for name, ours, theirs in rankings:
+        seconds = timed(partial(theirs, peer), memory=False).seconds
+        yield Row(f"jury, {name}", "Python", "retweets", timed(partial(ours, graph)), "networkx", seconds)
+
+
+def commands() -> Iterator[Row]:
+    imports = timed_process(sys.executable, "-c", "import numpy, polars, numba", repeats=3).seconds
+    large = cached("jurors-100000.csv", candidates(100_000).write_csv)
+    runs = {"7 candidates": [PAID, "--budget", 15], "100,000 candidates": [large, "--budget", 20]}
+    if DATA.is_dir():
+        barzan = DATA / "crowd" / "barzan"
+        runs["barzan"] = ["--answers", barzan / "answers.csv", "--truth", barzan / "truth.csv"]
+        runs["retweets"] = ["--retweets", RETWEETS]
+    for name, arguments in runs.items():
+        cost = timed_process(PODIUM, "jury", *arguments, repeats=3)
+        yield Row("jury", "CLI", name, cost, "importing numpy, polars and numba", imports)
+
+
+def run() -> Iterator[Row]:
+    compile_kernels()
+    yield from error_rates()
+    yield from without_a_budget()
+    yield from within_a_budget()
+    yield from from_answers()
+    if DATA.is_dir():
+        yield from from_retweets()
+    yield from commands()

@@ -1,0 +1,123 @@
+import pandas as pd
+import polars as pl
+import pytest
+
+import podium
+from podium import PodiumError, select_jury
+from tests.conftest import EXAMPLES
+from tests.jury.reference import listed
+
+PAID = EXAMPLES / "jurors-paid.csv"
+PEOPLE = [
+    {"id": "ann", "city": "Oslo", "misses": 0.1, "wage": 4},
+    {"id": "bo", "city": "Oslo", "misses": 0.2, "wage": 1},
+    {"id": "cy", "city": "Rome", "misses": 0.05, "wage": 1},
+    {"id": "di", "city": "Oslo", "misses": 0.2, "wage": 1},
+    {"id": "ed", "city": "Oslo", "misses": 0.25, "wage": 1},
+    {"id": "flo", "city": "Oslo", "misses": None, "wage": 0},
+]
+
+
+@pytest.fixture
+def written(tmp_path):
+    def write(text):
+        (tmp_path / "jurors.csv").write_text(text, encoding="utf-8")
+        return tmp_path / "jurors.csv"
+
+    return write
+
+
+def test_files_frames_and_rows_give_the_same_jury():
+    sources = [str(PAID), pl.read_csv(PAID), pd.read_csv(PAID), pl.read_csv(PAID).to_dicts()]
+    expected = select_jury(PAID, budget=15).to_dict()
+    assert all(select_jury(source, budget=15).to_dict() == expected for source in sources)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Worker,Error Rate,Price\nA,10%,$1.50\nB,20 %,free\nC,20%,$0\n",
+        "model;error;fee\nA;0,1;1,50 €\nB;0,2;0\nC;0,2;0\n",
+        "id,Error rate (%),Cost (USD)\nA,10,1.5\nB,20%,0\nC,20,0\n",
+    ],
+)
+def test_rates_and_prices_as_people_write_them(written, text):
+    jury = select_jury(written(text), budget="$1,50")
+    assert (jury.ids, jury.error_rate, jury.cost) == (["A", "B", "C"], 0.072, 1.5)
+
+
+def test_rates_of_0_and_1_and_above_a_half():
+    assert select_jury(listed([0.2, 0, 0], [1, 3, 2])).ids == ["j00002"]
+    assert select_jury(listed([0.2, 0, 0], [1, 3, 2])).to_dict()["log10_error_rate"] is None
+    assert select_jury(listed([0.2, 1]), voting="weighted").error_rate == 0
+    hopeless = select_jury(listed([0.7, 0.6, 1]))
+    assert (hopeless.ids, hopeless.warnings) == (["j00001"], ["This jury is no better than tossing a coin."])
+    contrary = select_jury(listed([0.9, 0.8, 0.2]), voting="weighted")
+    assert contrary.error_rate == 0.072
+    assert [juror["weight"] < 0 for juror in contrary.jurors] == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("id,error_rate\nA,0.1\nB,20\n", r"row 3, column 'error_rate': '20' is not an error rate from 0 to 1.*20%"),
+        ("id,error_rate\nA,-0.1\nB,0.2\n", "row 2.*from 0 to 1"),
+        ("id,error_rate,cost\nA,0.1,-2\nB,0.2,1\n", "row 2, column 'cost'.*cannot be negative"),
+        ("id,error_rate,cost\nA,0.1,\nB,0.2,1\n", "row 2.*Write 0 for a free juror"),
+        ("id,error_rate,cost\nA,,1\nB,0.2,1\n", "row 2.*error rate is missing"),
+        ("id,error_rate\nA,0.1\nA,0.2\n", "row 3.*'A' is listed twice"),
+        ("id,skill\nA,0.1\n", "needs a column named 'error_rate'"),
+        ("id,error_rate,honorarium\nA,0.1,50\n", "name it as cost_column"),
+        ("id,error_rate\n", "no rows"),
+    ],
+)
+def test_faulty_candidates(written, text, message):
+    with pytest.raises(PodiumError, match=message):
+        select_jury(written(text), budget=5)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"budjet": 1}, "Did you mean 'budget'"),
+        ({"budget": -1}, "greater than or equal to 0"),
+        ({"budget": "1,500"}, "valid number"),
+        ({"target": 0.1, "method": "paper"}, "cannot aim at a target"),
+        ({"truth": []}, "Give the answers as well"),
+        ({"answers": [], "tweets": []}, "Both answers and tweets"),
+        ({"exclude": list("ABCDEFG")}, "Every candidate is excluded"),
+    ],
+)
+def test_faulty_options(options, message):
+    with pytest.raises(PodiumError, match=message):
+        select_jury(PAID, **options)
+
+
+def test_a_budget_without_prices_is_not_passed_over_in_silence():
+    assert "no prices" in select_jury(EXAMPLES / "jurors-unpaid.csv", budget=1).warnings[0]
+
+
+def test_a_datasets_people_as_candidates(tmp_path):
+    dataset, columns = podium.load(PEOPLE), {"rate_column": "misses", "cost_column": "wage", "budget": 3}
+    dataset.save(tmp_path / "people")
+    for source in (dataset, PEOPLE, tmp_path / "people"):
+        assert select_jury(source, **columns).ids == ["cy"]
+        jury = select_jury(source, must="city=Oslo", **columns)
+        assert (jury.ids, jury.cost) == (["bo", "di", "ed"], 3)
+        assert jury.warnings == ["1 of 5 people lack a number in 'misses' or 'wage', and were left out."]
+    assert select_jury(dataset, must_not="city=Rome", exclude="bo", **columns).ids == ["di"]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({}, "as rate_column"),
+        ({"rate_column": "mises"}, "Did you mean 'misses'"),
+        ({"rate_column": "wage"}, "column 'wage': 4 is not an error rate"),
+        ({"rate_column": "misses", "budget": 1}, "as cost_column"),
+        ({"rate_column": "misses", "must_not": "city"}, "must_not city removed 6"),
+    ],
+)
+def test_faulty_use_of_a_dataset(options, message):
+    with pytest.raises(PodiumError, match=message):
+        select_jury(podium.load(PEOPLE), **options)

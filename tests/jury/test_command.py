@@ -1,0 +1,61 @@
+import orjson
+from click.testing import CliRunner
+from numba.core.dispatcher import Dispatcher
+
+from podium import select_jury
+from podium.cli import main
+from podium.cli.jury import jury
+from podium.config.jury import JuryRequest
+from podium.jury import branch, growing, held_out, knapsack, weighted
+from podium.jury.compile import compile_kernels
+from tests.conftest import EXAMPLES, ROOT
+
+PAID = EXAMPLES / "jurors-paid.csv"
+
+
+def run(*arguments):
+    return CliRunner().invoke(main, ["jury", *map(str, arguments)])
+
+
+def test_json_is_the_librarys_result():
+    printed = run(PAID, "--budget", "$15", "--voting", "weighted", "--curves", "--json").stdout
+    assert orjson.loads(printed) == select_jury(PAID, budget=15, voting="weighted", curves=True).to_dict()
+
+
+def test_the_readable_form_with_curves_and_a_verdict(tmp_path):
+    (tmp_path / "votes.csv").write_text("juror,answer\nB,yes\nC,yes\nG,\n")
+    printed = run(PAID, "--budget", 15, "--curves", "--votes", tmp_path / "votes.csv").stdout
+    for line in ["Error rate: 0.155", "Cost: 14 of 15", "Error rate by budget", "The decision is 'yes'", "90.3%"]:
+        assert line in printed
+
+
+def test_a_mistake_exits_with_2():
+    for arguments, message in [([PAID, "--budget", 1], "affords nobody"), ([], "Give candidates")]:
+        result = run(*arguments)
+        assert (result.exit_code, message in result.stderr) == (2, True)
+
+
+def test_every_key_is_a_flag_and_is_documented():
+    assert {parameter.name for parameter in jury.params} - {"as_json", "votes"} == set(JuryRequest.model_fields)
+    page = (ROOT / "docs" / "juries.md").read_text(encoding="utf-8")
+    assert [key for key in JuryRequest.model_fields if f"`{key}`" not in page] == []
+
+
+def test_real_data_gives_a_jury_in_one_command(data):
+    barzan = data / "crowd" / "barzan"
+    result = orjson.loads(run("--answers", barzan / "answers.csv", "--truth", barzan / "truth.csv", "--json").stdout)
+    assert (result["basis"], result["candidates"]) == ("independent", 83)
+    assert min(juror["error_rate"] for juror in result["jurors"]) > 0
+    printed = run("--retweets", data / "retweets" / "retweet-digraph.edges.gz").stdout
+    assert "of 18,470 candidates" in printed
+    assert "assumed, not measured" in printed
+
+
+def test_nothing_is_left_to_compile():
+    compile_kernels()
+    modules = (branch, growing, held_out, knapsack, weighted)
+    kernels = [value for module in modules for value in vars(module).values() if isinstance(value, Dispatcher)]
+    inner = {growing._seat, branch._completions, weighted._signed_sums}  # these may come cached inside their callers
+    assert {kernel.__name__: len(kernel.signatures) for kernel in kernels if kernel not in inner} == {
+        kernel.__name__: 1 for kernel in kernels if kernel not in inner
+    }

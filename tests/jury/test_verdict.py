@@ -1,0 +1,63 @@
+import numpy as np
+import pytest
+
+from podium import PodiumError, select_jury
+from podium.jury.verdict import give_verdict
+from tests.jury.reference import crowd, history
+
+JURORS = [{"id": "A", "error_rate": 0.1}, {"id": "B", "error_rate": 0.3}, {"id": "C", "error_rate": 0.3}]
+
+
+def test_confidence_follows_bayes_rule():
+    verdict = give_verdict(JURORS, {"A": "Yes", "B": "yes ", "C": "no"})
+    assert (verdict["decision"], verdict["tie"], verdict["settled"], verdict["missing"]) == ("Yes", False, True, [])
+    assert verdict["confidence"] == pytest.approx(0.9 * 0.7 * 0.3 / (0.9 * 0.7 * 0.3 + 0.1 * 0.3 * 0.7))
+    assert verdict["tally"] == [{"answer": "Yes", "votes": 2, "weight": 2}, {"answer": "no", "votes": 1, "weight": 1}]
+
+
+def test_a_majority_against_the_evidence_is_said_to_be_so():
+    votes = {"A": 1, "B": 0, "C": 0.0}
+    majority, weighted = give_verdict(JURORS, votes), give_verdict(JURORS, votes, voting="weighted")
+    assert (majority["decision"], weighted["decision"]) == ("0", "1")
+    assert majority["confidence"] == pytest.approx(0.049 / (0.049 + 0.081)) == 1 - weighted["confidence"]
+    assert "the other answer is the likelier" in majority["explanation"]
+
+
+@pytest.mark.parametrize(
+    ("votes", "decision", "tie", "settled", "missing"),
+    [
+        ({"A": True, "B": True}, "True", False, True, ["C"]),
+        ({"A": "yes", "B": None, "C": ""}, "yes", False, False, ["B", "C"]),
+        ({"B": "yes", "C": "no"}, None, True, False, ["A"]),
+        ({}, None, False, False, ["A", "B", "C"]),
+    ],
+)
+def test_missing_votes_and_ties(votes, decision, tie, settled, missing):
+    verdict = give_verdict(JURORS, votes)
+    assert [verdict[key] for key in ("decision", "tie", "settled", "missing")] == [decision, tie, settled, missing]
+    assert (verdict["confidence"] is None) == (decision is None)
+
+
+def test_a_juror_who_is_mostly_wrong_counts_for_the_other_side():
+    verdict = give_verdict([{"id": "A", "error_rate": 0.8}], {"A": "cat"}, voting="weighted")
+    assert (verdict["decision"], verdict["confidence"]) == ("not cat", pytest.approx(0.8))
+
+
+def test_confidence_is_tempered_where_jurors_err_together():
+    errs = crowd(np.linspace(0.2, 0.3, 15), 900, correlation=0.3)
+    jury = select_jury(**history(errs[:600]))
+    assert jury.calibration < 0.7
+    verdicts = [
+        jury.verdict({juror: "wrong" if task[int(juror[1:])] else "right" for juror in jury.ids}) for task in errs[600:]
+    ]
+    right = np.mean([verdict["decision"] == "right" for verdict in verdicts])
+    assert np.mean([verdict["confidence"] for verdict in verdicts]) == pytest.approx(right, abs=0.04)
+
+
+@pytest.mark.parametrize(
+    ("votes", "message"),
+    [({"a": "yes"}, "not on the jury. Did you mean 'A'"), ({"A": "x", "B": "y", "C": "z"}, "two labels")],
+)
+def test_faulty_votes(votes, message):
+    with pytest.raises(PodiumError, match=message):
+        give_verdict(JURORS, votes)
