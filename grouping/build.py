@@ -4,13 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from podium.config.grouping import ColumnGrouping, Grouping, Kind
-from podium.errors import ConfigurationError, Problem
+from podium.errors import ConfigurationError, Problem, suggest
 from podium.grouping.buckets import bucket_column
 from podium.grouping.columns.column import ReadColumn
 from podium.grouping.columns.read import display_names, read_columns
 from podium.grouping.custom import custom_groups
 from podium.grouping.dataset import Dataset
 from podium.grouping.indexing import build_index, hash_identities
+from podium.grouping.profiles import Profiles
 from podium.grouping.properties import BucketedProperty
 from podium.grouping.rules import apply_rules
 from podium.grouping.source import Source
@@ -31,6 +32,7 @@ class _Part(NamedTuple):
 def build_dataset(source: Source, grouping: Grouping, progress: Progress) -> Dataset:
     profiles = source.profiles
     population = len(profiles.ids)
+    _refuse_unknown_columns(grouping, profiles)
     progress("Reading columns", 0)
     columns, warnings = read_columns(profiles, _with_kinds(grouping, source.kinds))
 
@@ -80,19 +82,32 @@ def build_dataset(source: Source, grouping: Grouping, progress: Progress) -> Dat
 
 def read_one(dataset: Dataset, name: str, said: ColumnGrouping) -> tuple[ReadColumn, list[Problem]]:
     """One column of a dataset, read as `said`."""
-    grouping = dataset.grouping.model_copy(update={"columns": {name: said}})
-    (column,), warnings = read_columns(dataset.as_source([name]).profiles, _with_kinds(grouping, dataset.kinds))
-    return column, warnings
+    grouping = dataset.grouping.model_copy(update={"columns": dataset.grouping.columns | {name: said}})
+    # A tick box, "Pets: Cat", is no for those who ticked another box of its question.
+    question = name.rpartition(": ")[0]
+    names = [other for other in dataset.cells if other.startswith(f"{question}: ")] if question else [name]
+    kinds = {other: dataset.kinds[other] for other in names if other in dataset.kinds}
+    columns, warnings = read_columns(dataset.as_source(names).profiles, _with_kinds(grouping, kinds))
+    return columns[names.index(name)], [warning for warning in warnings if warning.column == name]
 
 
 def group_column(
     column: ReadColumn, grouping: Grouping, kinds: Mapping[str, Kind]
 ) -> tuple[ColumnSummary, list[BucketedProperty]]:
     bucketed, cut = bucket_column(column, grouping, is_score=kinds.get(column.name) == "number")
-    known = len(column.rows)
-    return ColumnSummary(
-        column.name, column.label, column.kind, column.role, column.contact, column.reason, known, cut
-    ), bucketed
+    found = column.name, column.label, column.kind, column.role, column.contact, column.reason
+    return ColumnSummary(*found, len(column.rows), dict(column.notation), cut), bucketed
+
+
+def _refuse_unknown_columns(grouping: Grouping, profiles: Profiles) -> None:
+    known = {column.name for column in profiles.columns}
+    for name in () if grouping.frozen else grouping.columns:
+        if name not in known:
+            nearest = suggest(name, known) or " Inspect the source without the grouping to see its columns."
+            raise ConfigurationError(
+                f"The grouping names a column {name!r} that {profiles.source} does not have.{nearest}",
+                code="unknown_column",
+            )
 
 
 def _with_kinds(grouping: Grouping, kinds: Mapping[str, Kind]) -> Grouping:

@@ -5,6 +5,7 @@ A person is a number in the index, never a row of the table.
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -116,7 +117,7 @@ class Dataset:
 
         if (read := self._read.get(name)) is None:
             summary = self.column(name)
-            said = self.grouping.column(summary.name).model_copy(update={"kind": summary.kind, "role": summary.role})
+            said = self.grouping.column(summary.name).model_copy(update=summary.frozen())
             read = read_one(self, summary.name, said)[0]
             if len(self._read) >= COLUMNS_REMEMBERED:
                 self._read.clear()
@@ -151,9 +152,9 @@ class Dataset:
 
     def regroup(self, grouping: Grouping | Mapping[str, Any], progress: Progress = silent) -> "Dataset":
         """The same people, grouped afresh."""
-        from podium.grouping.build import build_dataset
+        from podium.grouping.load import load
 
-        return build_dataset(self.as_source(), Grouping.parse(grouping), progress)
+        return load(self, grouping=grouping, progress=progress)
 
     def without(self, ids: Iterable[str], progress: Progress = silent) -> "Dataset":
         """Erase these people. Edges are kept, and nobody is renumbered."""
@@ -191,7 +192,10 @@ class Dataset:
         """Write a folder that opens at once. It replaces an earlier dataset whole, and never anything else."""
 
         def write(new: Path) -> dict[str, Any]:
-            self.index.save(new)
+            with ThreadPoolExecutor(1) as beside:
+                saving = beside.submit(self.index.save, new)
+                cells = stored.write_cells(new, self.cells, self.index.population)
+                saving.result()
             people = pl.DataFrame({"id": self.ids, "name": self.names, "row_number": self.row_numbers})
             people.write_parquet(new / "people.parquet", compression="uncompressed")
             return {
@@ -200,7 +204,7 @@ class Dataset:
                 "grouping": self.grouping.model_dump(mode="json", exclude_defaults=True),
                 "columns": self.columns,
                 "kinds": self.kinds,
-                "cells": stored.write_cells(new, self.cells, self.index.population),
+                "cells": cells,
                 "reading_warnings": self.reading_warnings,
                 "grouping_warnings": self.grouping_warnings,
             }

@@ -62,7 +62,7 @@ def demo_source(grouping: Grouping) -> Source:
         warnings=[Problem("The demo is generated. Nobody in it is real.")],
     )
     kinds: dict[str, Kind] = {name: "number" for name in people.columns if name.startswith(SCORES)}
-    return Source(profiles_from_table(table, grouping), {"household": "text", **kinds})
+    return Source(profiles_from_table(table, grouping), {"household": "id", **kinds})
 
 
 def _generate() -> pl.DataFrame:
@@ -95,7 +95,7 @@ def _generate() -> pl.DataFrame:
         "id": [f"demo-{row + 1:04}" for row in range(POPULATION)],
         "name": [f"{first} {last}" for first, last in zip(given, family, strict=True)],
         "email": [f"{given[row]}.{family[row]}{row + 1}@example.org".lower() for row in range(POPULATION)],
-        "household": [f"H{number:04}" for number in household],
+        "household": [f"H{number + 1:04}" for number in household],
         "age": known(age, rng.random_sample(POPULATION) < 0.93),
         "gender": known(gender, rng.random_sample(POPULATION) < 0.96),
         "livesIn": city,

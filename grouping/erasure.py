@@ -39,7 +39,7 @@ def erase(dataset: Dataset, people: People, progress: Progress) -> Dataset:
         progress("Erasing", len(columns) / len(profiles.columns))
         kept = _filtered(column, stays[column.rows])
         if column.name != dataset.id_column:
-            kept = _without_mentions(kept, profiles.ids, words, addresses)
+            kept = _without_mentions(kept, _texts(column), profiles.ids, words, addresses)
         columns.append(replace(kept, rows=new_rows[kept.rows]))
 
     mention = _pattern([*words, *addresses])
@@ -56,22 +56,21 @@ def erase(dataset: Dataset, people: People, progress: Progress) -> Dataset:
     in_use = _answers(columns, words, dataset.id_column)
     scrub = _scrubber(ids, _pattern([*(word for word in words if word not in in_use), *addresses]))
     erased = build_dataset(Source(remaining, dataset.kinds), scrub(dataset.frozen_grouping()), progress)
+    # What was found about a column holds, even if those who are left would not show it.
+    summaries = tuple(old._replace(known=new.known) for old, new in zip(dataset.columns, erased.columns, strict=True))
     given = scrub(dataset.grouping)
-    return replace(
-        erased, grouping=given.model_copy(update={"frozen": given.frozen or bool(given.groups or given.rules)})
-    )
+    if given.groups or given.rules:  # they may name groups that are gone now
+        given = given.model_copy(update={"frozen": True})
+    return replace(erased, columns=summaries, grouping=given)
 
 
 def _own_addresses(columns: list[pl.Series], people: People) -> list[str]:
-    """The people's addresses, from the first column of them. Further ones, such as a manager's, may be others'."""
-    addresses = set()
-    for at, column in enumerate(columns):
-        folded = column.str.to_lowercase()
-        own = folded.gather(people).drop_nulls()
-        addresses |= (
-            set(own) if at == 0 else set(own) - set(columns[0].str.to_lowercase()) - set(folded.scatter(people, None))
-        )
-    return sorted(address for address in addresses if "@" in address)
+    """The most varied column holds people's own addresses. Others, such as a manager's, count unless they are shared."""
+    folded = sorted((column.str.to_lowercase() for column in columns), key=pl.Series.n_unique, reverse=True)
+    addresses = set(folded[0].gather(people)) if folded else set()
+    for column in folded[1:]:
+        addresses |= set(column.gather(people)) - set(folded[0]) - set(column.clone().scatter(people, None))
+    return sorted(address for address in addresses if address and "@" in address)
 
 
 def _pattern(names: list[str]) -> str:
@@ -89,14 +88,16 @@ def _texts(column: Column) -> pl.Series:
     return cells if cells.dtype == pl.String else pl.Series(dtype=pl.String)
 
 
-def _without_mentions(column: Column, everyone: pl.Series, words: list[str], addresses: list[str]) -> Column:
+def _without_mentions(
+    column: Column, texts: pl.Series, everyone: pl.Series, words: list[str], addresses: list[str]
+) -> Column:
     """Other people's cells may name the erased: in a column of ids such as "referred by", or in a comment."""
-    names = [*words, *addresses]
-    texts = _texts(column)
-    found = texts.filter(texts.str.contains_any(names, ascii_case_insensitive=True)).unique() if names else []
+    if not (names := [*words, *addresses]) or not len(texts):
+        return column
+    found = texts.filter(texts.str.contains_any(names, ascii_case_insensitive=True)).unique()
     if not len(found):
         return column
-    refers_to_people = 2 * texts.is_in(everyone.implode()).sum() > len(texts)
+    refers_to_people = 2 * texts.unique().is_in(everyone.implode()).sum() > texts.n_unique()
     # Elsewhere a plain word, such as the id "Paris", is an answer and not a mention.
     mention = _pattern([*(word for word in words if refers_to_people or re.search(r"[\d@]", word)), *addresses])
     changes = {text: re.sub(mention, ERASED, text) for text in found}

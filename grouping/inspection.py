@@ -72,7 +72,8 @@ def preview(dataset: Dataset, summary: ColumnSummary, said: ColumnGrouping | Non
 
     if said is None:
         said = ColumnGrouping.parse(dataset.grouping.column(summary.name).model_dump() | summary.frozen())
-    column, warnings = read_one(dataset, summary.name, said)
+    notation = {key: value for key, value in summary.notation.items() if getattr(said, key) is None}
+    column, warnings = read_one(dataset, summary.name, said.model_copy(update=notation))
     grouping = dataset.grouping.model_copy(update={"columns": {summary.name: said}})
     found, bucketed = group_column(column, grouping, dataset.kinds)
     sizes = [np.bincount(each.buckets, minlength=len(each.property.buckets)).tolist() for each in bucketed]

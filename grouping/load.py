@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +12,10 @@ from podium.config.grouping import Grouping
 from podium.config.schema import read_json
 from podium.errors import ConfigurationError, InputError, Problem
 from podium.grouping.dataset import Dataset
-from podium.grouping.source import Source
+from podium.grouping.source import Source, dense
 from podium.progress import Progress, silent
 from podium.tables.read import TableSource, read_table
+from podium.tables.table import Table
 
 PeopleSource = TableSource | Dataset
 GroupingSource = Grouping | Mapping[str, Any] | str | os.PathLike[str]
@@ -73,7 +75,7 @@ def read_people(source: PeopleSource, grouping: Grouping, progress: Progress = s
 
     progress("Reading profiles", 0)
     if isinstance(source, Dataset):
-        return source.as_source()
+        return _with_declared_id(source.as_source(), grouping)
     if isinstance(source, str) and source == DEMO:
         from podium.grouping.demo import demo_source
 
@@ -88,6 +90,20 @@ def read_people(source: PeopleSource, grouping: Grouping, progress: Progress = s
     return Source(
         profiles_from_table(read_table(source, encoding=grouping.encoding, sheet=grouping.sheet), grouping), {}
     )
+
+
+def _with_declared_id(source: Source, grouping: Grouping) -> Source:
+    """People keep their ids, unless the grouping gives the role id to another column."""
+    from podium.grouping.columns.identity import profiles_from_table
+
+    profiles = source.profiles
+    declared = [column for column in profiles.columns if grouping.column(column.name).role == "id"]
+    if all(column.name == profiles.id_column for column in declared):
+        return source
+    found = profiles_from_table(
+        Table(profiles.source, dense(declared, len(profiles.ids)), profiles.row_numbers), grouping
+    )
+    return source._replace(profiles=replace(profiles, ids=found.ids, id_column=found.id_column))
 
 
 def _add_activity(

@@ -57,10 +57,13 @@ def _bucketing_for(column: ReadColumn, grouping: Grouping, *, is_code: bool) -> 
         raise ConfigurationError(f"The edges of {column.name!r} must be {wanted}, as its cells are.")
     if own.edges is not None or (own.buckets and own.method):
         return own
+    shared = grouping.edges is not None and own.method in (None, "fixed")
+    fits = shared and (not grouping.edges or isinstance(grouping.edges[0], date) == is_date)
+    if fits and own.labels and len(own.labels) == len(grouping.edges or ()) + 1:
+        return own.model_copy(update={"edges": grouping.edges})
     if own.buckets or own.labels:
         return own.model_copy(update={"method": own.method or grouping.method})
-    if grouping.edges is not None and own.method in (None, "fixed"):
-        fits = not grouping.edges or isinstance(grouping.edges[0], date) == is_date
+    if shared:
         return grouping if fits else _EACH if is_code else own
     if own.method:
         buckets = None if grouping.buckets == "each" else grouping.buckets
@@ -89,7 +92,7 @@ def _roundest(below: float, above: float) -> float:
     """The edge with the fewest digits, midway where possible, that has `below` under it and `above` on or over it."""
     middle = below / 2 + above / 2
     first = -math.floor(math.log10(max(abs(below), abs(above))))
-    for digits in range(max(first, -307), first + 17):
+    for digits in range(first, first + 17) if first > -308 else ():  # rounding could overflow
         for edge in (round(middle, digits), round(above, digits)):
             if below < edge <= above:
                 return edge + 0.0

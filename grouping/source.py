@@ -1,5 +1,6 @@
 """People as a source gives them, before any grouping."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -7,13 +8,13 @@ import polars as pl
 from numpy.typing import NDArray
 
 from podium.config.grouping import Kind
-from podium.grouping.profiles import Profiles
+from podium.grouping.profiles import Column, Profiles
 
 
 class Source(NamedTuple):
     profiles: Profiles
     kinds: dict[str, Kind]
-    """The kinds that need no guessing: number for scores derived from ratings, text for lists of JSON objects."""
+    """The kinds that need no guessing. Number marks a score derived from ratings."""
 
 
 def spread(rows: NDArray[np.uint32], cells: pl.Series, wanted: NDArray[np.uint32]) -> pl.Series:
@@ -24,3 +25,8 @@ def spread(rows: NDArray[np.uint32], cells: pl.Series, wanted: NDArray[np.uint32
         return cells.gather(wanted)
     places = np.minimum(np.searchsorted(rows, wanted), len(rows) - 1)
     return cells.gather(pl.Series(np.where(rows[places] == wanted, places, np.nan), nan_to_null=True).cast(pl.UInt32))
+
+
+def dense(columns: Iterable[Column], population: int) -> pl.DataFrame:
+    everyone = np.arange(population, dtype=np.uint32)
+    return pl.DataFrame({column.name: spread(column.rows, column.cells, everyone) for column in columns})

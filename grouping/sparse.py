@@ -13,9 +13,11 @@ from podium.kernels import kernel
 class Cells(NamedTuple):
     """Some cells, in any order of columns. The arrays are equally long."""
 
-    columns: NDArray[np.uint32]
-    rows: People
+    columns: NDArray[np.unsignedinteger[Any]]
+    rows: NDArray[np.unsignedinteger[Any]]
+    """Counted from `first_row`, so that they fit a narrow type."""
     values: Sequence[NDArray[Any]]
+    first_row: int = 0
 
 
 def by_column(parts: list[Cells], column_count: int) -> list[tuple[People, list[NDArray[Any]]]]:
@@ -31,8 +33,9 @@ def by_column(parts: list[Cells], column_count: int) -> list[tuple[People, list[
     parts.reverse()
     while parts:
         part = parts.pop()
-        places = _take_places(part.columns, next_places)
-        for merged, given in zip([rows, *values], [part.rows, *part.values], strict=True):
+        places = _take_places(part.columns.astype(np.uint32), next_places)
+        rows[places] = part.rows.astype(np.uint32) + np.uint32(part.first_row)
+        for merged, given in zip(values, part.values, strict=True):
             merged[places] = given
     return [(rows[start:end], [merged[start:end] for merged in values]) for start, end in bounds]
 

@@ -31,7 +31,9 @@ class ColumnSummary(NamedTuple):
     """Why it is not diversified on."""
     known: int
     """How many people have a value."""
-    cut: Cut | None = None
+    notation: dict[str, str]
+    """Its decimal mark or order of dates, which other columns may have shown."""
+    cut: Cut | None
 
     @classmethod
     def from_json(cls, fields: list[Any]) -> "ColumnSummary":
@@ -45,7 +47,7 @@ class ColumnSummary(NamedTuple):
         """As keys of a column's grouping. An empty column decides nothing about the next version."""
         if self.kind == "empty":
             return {}
-        found: dict[str, Any] = {"kind": self.kind, "role": self.role}
+        found: dict[str, Any] = {"kind": self.kind, "role": self.role, **self.notation}
         if self.cut is None:
             return found
         if self.cut.edges is None:

@@ -83,7 +83,7 @@ def with_activity(
     raters: list[pl.Series] = []
     cells: list[Cells] = []
     for own, scores in map_parts(score_part, parts()):
-        cells.append(scores._replace(rows=scores.rows + np.uint32(sum(map(len, raters)))))
+        cells.append(scores._replace(first_row=sum(map(len, raters))))
         raters.append(own)
     if not log.count:
         raise InputError(f"{name} has no ratings.")

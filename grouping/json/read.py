@@ -14,15 +14,16 @@ import polars as pl
 from podium.config.grouping import Grouping, Kind
 from podium.config.settings import settings
 from podium.errors import InputError, LimitError, Problem
-from podium.grouping.columns.identity import profiles_from_table
+from podium.grouping.columns.identity import ID_HEADERS, LIKELY_ID_HEADERS, profiles_from_table
 from podium.grouping.json import cells
 from podium.grouping.json.cells import Batch, Records, parse_records, take_apart
 from podium.grouping.json.records import split_records
 from podium.grouping.profiles import Column, Profiles
-from podium.grouping.source import Source, spread
+from podium.grouping.source import Source, dense
 from podium.grouping.sparse import Cells, by_column
 from podium.grouping.workers import map_parts
 from podium.progress import Progress
+from podium.tables.cells import fold
 from podium.tables.table import Table
 from podium.tables.text import open_bytes, utf8_blocks
 
@@ -122,13 +123,16 @@ def _assemble(batches: Iterable[Batch], source: str, grouping: Grouping) -> Sour
         numbers = np.array([numbering.setdefault(name, len(numbering)) for name in batch.names], dtype=np.uint32)
         if len(numbering) > MOST_PROPERTIES:
             raise LimitError(f"{source} has more than {MOST_PROPERTIES:,} different properties. Leave some out.")
-        rows = np.arange(population, population + len(batch.ids), dtype=np.uint32)
+        numbers = numbers.astype(np.min_scalar_type(len(numbering)))
+        own_rows = np.arange(len(batch.ids), dtype=np.min_scalar_type(len(batch.ids)))
         for code, (columns, counts, values) in batch.streams.items():
             if code in texts:  # texts stay where they are, and their positions are sorted
                 start = sum(map(len, texts[code]))
                 texts[code].append(pl.Series(values=values, dtype=_DTYPES[code]))
                 values = np.arange(start, start + len(values), dtype=np.uint32)
-            parts.setdefault(code, []).append(Cells(numbers[columns], np.repeat(rows, counts), [values]))
+            parts.setdefault(code, []).append(
+                Cells(numbers[columns], np.repeat(own_rows, counts), [values], population)
+            )
         ids.append(pl.Series("id", batch.ids, pl.String))
         places.append(batch.places)
         population += len(batch.ids)
@@ -183,14 +187,16 @@ def _identified(
 ) -> Profiles:
     """Ids are found and checked as in any table, among the columns that could hold them."""
     population = len(ids)
-    candidates = [ids] if ids.null_count() < population else []
-    for column in columns:
-        declared = grouping.column(column.name).role == "id" or grouping.column(column.name).kind == "id"
-        if declared or (ids.null_count() == population and 2 * len(column.rows) > population):
-            everyone = np.arange(population, dtype=np.uint32)
-            candidates.append(spread(column.rows, column.cells, everyone).alias(column.name))
-    table = Table(source, pl.DataFrame(candidates or {"": pl.repeat(None, population, eager=True)}), row_numbers)
-    profiles = profiles_from_table(table, grouping)
-    leading = {column.name: column for column in profiles.columns if column.name in ("id", profiles.id_column)}
-    every = leading | {column.name: leading.get(column.name, column) for column in columns}
-    return replace(profiles, columns=list(every.values()), warnings=[*profiles.warnings, *warnings])
+    has_ids = ids.null_count() < population
+
+    def could_be_id(column: Column) -> bool:
+        said = grouping.column(column.name)
+        is_likely = column is columns[0] or fold(column.name) in (*ID_HEADERS, *LIKELY_ID_HEADERS)
+        return "id" in (said.role, said.kind) or (not has_ids and is_likely)
+
+    candidates = dense(filter(could_be_id, columns), population)
+    if has_ids or not columns:
+        candidates = pl.DataFrame([ids, *candidates])
+    profiles = profiles_from_table(Table(source, candidates, row_numbers), grouping)
+    own = [column for column in profiles.columns if has_ids and column.name == "id"]
+    return replace(profiles, columns=own + columns, warnings=[*profiles.warnings, *warnings])

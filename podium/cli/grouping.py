@@ -34,7 +34,12 @@ def inspect(source: SourceOptions, show_all: bool, as_json: bool) -> None:
         "Columns",
         ["Column", "Kind", "Role", ">Known"],
         [
-            [each.name, each.kind, f"{each.role} ({each.reason})" if each.reason else each.role, f"{each.known:,}"]
+            [
+                each.name,
+                each.kind,
+                each.role if each.reason in ("", each.role) else f"{each.role} ({each.reason})",
+                f"{each.known:,}",
+            ]
             for each in dataset.columns[:lines]
         ],
     )

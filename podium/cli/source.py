@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, fields
 from functools import wraps
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -28,11 +29,17 @@ class SourceOptions:
         """The grouping file with the flags laid over it, or None where neither is given."""
         from podium.config.grouping import Grouping
         from podium.config.schema import read_json
+        from podium.grouping.folder import read_manifest
 
         flags = {key: value for key in ("encoding", "sheet") if (value := getattr(self, key)) is not None}
-        if self.grouping is None:
-            return Grouping.parse(flags) if flags else None
-        given = read_json(self.grouping)
+        if self.grouping is not None:
+            given = read_json(self.grouping)
+        elif not flags:
+            return None
+        elif self.source and Path(self.source).is_dir():  # a folder keeps its own grouping
+            given = read_manifest(Path(self.source))["grouping"]
+        else:
+            given = {}
         return Grouping.parse(given | flags if isinstance(given, dict) else given)
 
     def load(self, *, warnings: bool = True) -> "Dataset":
