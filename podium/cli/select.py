@@ -1,18 +1,15 @@
 """`podium select`. Its flags are the keys of a configuration."""
 
-from collections.abc import Callable
-from pathlib import Path
-from typing import Any, get_args, get_origin
+from typing import Any
 
 import click
 
+from podium.cli.flags import given_keys, refuse_to_overwrite, schema_options
 from podium.cli.source import SourceOptions, source_options
 from podium.cli.terminal import json_option, print_json, warn
 from podium.config.configuration import Configuration
 from podium.config.schema import read_json
-from podium.errors import ConfigurationError
 
-Command = Callable[..., None]
 ID_LISTS = ("keep", "exclude", "earlier")
 METAVARS = {"properties": "PATTERN", "one_per": "COLUMN", "weight_by": "COLUMN"} | dict.fromkeys(ID_LISTS, "ID")
 FILES = {
@@ -21,32 +18,12 @@ FILES = {
 }
 
 
-def configuration_options(command: Command) -> Command:
-    """A flag for each key. Values stay text until the configuration checks them, as it does for every interface."""
-    for key, field in reversed(Configuration.model_fields.items()):
-        flags = [f"--{key.replace('_', '-')}", *(["-n"] if key == "size" else [])]
-        listed = get_origin(field.annotation) is tuple and key not in FILES
-        kinds = (field.annotation, *get_args(field.annotation))
-        choices = [choice for kind in kinds for choice in get_args(kind) if isinstance(choice, str)]
-        usual = "FILE" if key in FILES else "GROUP" if listed else "N" if field.annotation is int else "TEXT"
-        command = click.option(
-            *flags,
-            default=() if listed else None,
-            multiple=listed,
-            is_flag=field.annotation is bool or None,
-            hidden=key == "format",
-            metavar=None if field.annotation is bool else "|".join(choices) or METAVARS.get(key, usual),
-            help=FILES.get(key, field.description),
-        )(command)
-    return command
-
-
 @click.command()
 @source_options
 @click.option(
     "--config", metavar="FILE", help="A configuration in JSON. Flags override its keys, and add to its lists."
 )
-@configuration_options
+@schema_options(Configuration, METAVARS, FILES)
 @click.option("--keep-from", metavar="FILE", multiple=True, help="Keep a saved panel's members, but those excluded.")
 @click.option("--exclude-from", metavar="FILE", multiple=True, help="Exclude the people in a table.")
 @click.option("--earlier-from", metavar="FILE", multiple=True, help="Count a saved panel as an earlier wave.")
@@ -72,18 +49,19 @@ def select(
     """
     from podium.cli.panel import print_panel
     from podium.selection import select as selection
-    from podium.selection.export import export_format, read_member_ids
+    from podium.selection.export import read_member_ids
+    from podium.tables.write import format_of
 
     id_files = {key: flags.pop(f"{key}_from") for key in ID_LISTS}
     configuration = selection.configure(config)
-    keys = {key: value for key, value in flags.items() if value not in (None, ())}
+    keys = given_keys(flags)
     keys |= {key: (*getattr(configuration, key), *value) for key, value in keys.items() if isinstance(value, tuple)}
     if "targets" in keys:
         keys["targets"] = read_json(keys["targets"])
     configuration = selection.configure(configuration, **keys)
     if output:
-        export_format(output)
-        _refuse_to_overwrite(output, [*vars(source).values(), config, flags["quotas"], flags["targets"]])
+        format_of(output)
+        refuse_to_overwrite(output, [*vars(source).values(), config, flags["quotas"], flags["targets"]])
 
     dataset = source.load()
     ids = {key: [each for file in files for each in read_member_ids(dataset, file)] for key, files in id_files.items()}
@@ -103,8 +81,3 @@ def select(
         print_json({**panel.to_dict(), **{key: value for key, value in extras.items() if value is not None}})
     else:
         print_panel(panel, answers, distributions, suggestions)
-
-
-def _refuse_to_overwrite(output: str, inputs: list[str | None]) -> None:
-    if Path(output).exists() and any(each and Path(each).exists() and Path(each).samefile(output) for each in inputs):
-        raise ConfigurationError(f"{output} is one of the inputs, and would be lost. Write the panel to another file.")
