@@ -1,0 +1,96 @@
+"""The Visualization Module: the shell of the browser app, and a saved panel's printable report."""
+
+from collections.abc import Iterable
+
+from flask import Blueprint, render_template
+
+from podium.app.accounts.callers import caller
+from podium.app.panels import describe, explain
+from podium.app.panels.showing import SavedPanel
+from podium.config.schema import GroupName
+from podium.grouping.index import GroupIndex
+from podium.grouping.names import resolve
+from podium.selection.panel import Panel
+from podium.selection.results import BucketShare, Distribution, PanelResult
+
+# What fits on one sheet.
+PROPERTIES_SHOWN = 6
+BUCKETS_SHOWN = 6
+MISSING_SHOWN = 6
+
+pages = Blueprint("pages", __name__)
+
+
+@pages.get("/")
+def shell() -> str:
+    return render_template("app.html")
+
+
+@pages.get("/panels/<id:panel_id>/report")
+def report(panel_id: str) -> str:
+    saved, panel = describe(panel_id, caller()), explain(panel_id, caller())
+    result = panel.to_dict(group_limit=200)
+    return render_template(
+        "report.html",
+        saved=saved,
+        result=result,
+        configuration=panel.configuration,
+        distributions=[_shortened(panel.distribution(name)) for name in _leading_properties(panel, result)],
+        missing=panel.missing(MISSING_SHOWN),
+        steering=_steering(panel, saved),
+    )
+
+
+def _leading_properties(panel: Panel, result: PanelResult) -> list[str]:
+    known = panel.dataset.index.property_numbers
+    with_quotas = [quota["property"] for quota in result["quotas"] if quota["property"] in known]
+    scored = sorted((each for each in result["groups"] if each["status"] != "ignored"), key=lambda g: not g["priority"])
+    return list(dict.fromkeys([*with_quotas, *(group["property"] for group in scored)]))[:PROPERTIES_SHOWN]
+
+
+def _shortened(distribution: Distribution) -> Distribution:
+    """The largest buckets, in their own order, and the rest as one."""
+    buckets = distribution["buckets"]
+    if len(buckets) <= BUCKETS_SHOWN:
+        return distribution
+    rest = sorted(buckets, key=lambda share: -share["population"])[BUCKETS_SHOWN - 1 :]
+    others = BucketShare(
+        bucket=None,
+        label=f"{len(rest):,} others",
+        population=sum(share["population"] for share in rest),
+        population_share=sum(share["population_share"] for share in rest),
+        panel=sum(share["panel"] for share in rest),
+        panel_share=sum(share["panel_share"] for share in rest),
+    )
+    merged = {share["bucket"] for share in rest}
+    return {**distribution, "buckets": [*(share for share in buckets if share["bucket"] not in merged), others]}
+
+
+def _labels(index: GroupIndex, names: Iterable[GroupName]) -> str:
+    resolved = (resolve(index, name) for name in names)
+    return "; ".join(
+        index.descriptions[named.groups[0]][1].label if len(named.groups) == 1 else str(named) for named in resolved
+    )
+
+
+def _steering(panel: Panel, saved: SavedPanel) -> dict[str, str]:
+    """Whatever, beyond its goal, decided who is in the panel."""
+    given, index = panel.configuration, panel.dataset.index
+    counts = {
+        "kept by choice": len(saved["configuration"].get("keep", ())),
+        "left out": len(saved["configuration"].get("exclude", ())),
+        "heard in earlier waves": len(given.earlier),
+        "replaced": sum(member["replaced"] for member in saved["members"]),
+    }
+    lines = {
+        "Must have": _labels(index, given.must),
+        "Must not have": _labels(index, given.must_not),
+        "Diversified first": _labels(index, given.priority),
+        "Not diversified": _labels(index, given.ignore),
+        "Diversified only on": "; ".join(given.properties),
+        "Quotas on": _labels(index, (quota.group for quota in given.quotas)),
+        "One seat per": given.one_per,
+        "Shares from": "; ".join(filter(None, [given.weight_by, *(f"targets for {name}" for name in given.targets)])),
+        "People": ", ".join(f"{count:,} {what}" for what, count in counts.items() if count),
+    }
+    return {title: text for title, text in lines.items() if text}

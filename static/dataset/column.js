@@ -1,0 +1,141 @@
+import { count } from "../shared/format.js";
+import { Task } from "../shared/task.js";
+
+export const NO_RANGES = { method: null, buckets: null, edges: null, labels: null };
+const DAY_MS = 86_400_000;
+const METHODS = {
+  kmeans: "At natural breaks",
+  quantile: "Into equally large groups",
+  fixed: "At values that I choose",
+  each: "One group for each value",
+  jenks: "At natural breaks (Jenks)",
+  em: "By a mixture of bell curves",
+  kde: "At the valleys",
+};
+
+/** Semicolons divide a typed list, since a comma may be a decimal mark. A comma and a space do too. */
+export function splitList(typed = "") {
+  return typed.split(/;|,\s/).map((part) => part.trim()).filter(Boolean);
+}
+
+/** A group's label without the column's, which stands beside it. */
+function shortLabel(column, { label }) {
+  return label.startsWith(column.label) ? label.slice(column.label.length).replace(/^[:\s]+/, "") : label;
+}
+
+/** A column's groups at a glance. In the histogram of a number, the shade changes at each edge. */
+export const columnGroups = {
+  bindings: { column: "<" },
+  controller: class {
+    $onChanges() {
+      const { kind, histogram, groups, edges } = this.column;
+      const write = kind === "date" ? (days) => new Date(days * DAY_MS).toISOString().slice(0, 10) : count;
+      const cuts = (edges ?? []).map((edge) => (kind === "date" ? Date.parse(edge) / DAY_MS : edge));
+      const named = groups
+        .filter(({ bucket }) => kind !== "multi" || bucket === "yes")
+        .map((group) => ({ count: group.size, label: shortLabel(this.column, group) }));
+      this.names = named.map(({ label }) => label).join(" · ");
+      this.bins = !edges
+        ? named.slice(0, 24)
+        : histogram.map((bar) => ({
+            count: bar.count,
+            label: `from ${write(bar.low)}`,
+            alternate: cuts.filter((cut) => cut <= (bar.low + bar.high) / 2).length % 2 === 1,
+          }));
+    }
+  },
+  template: `
+    <div class="column-groups" ng-if="$ctrl.column.group_count">
+      <mini-histogram bins="$ctrl.bins"></mini-histogram>
+      <small title="{{ $ctrl.names }}">{{ $ctrl.column.group_count | counted: "group" }}<bdi class="clip">{{ $ctrl.names }}</bdi></small>
+    </div>
+    <small ng-if="!$ctrl.column.group_count">No groups{{ $ctrl.column.reason ? ": " + $ctrl.column.reason : "" }}</small>`,
+};
+
+/** A column's label, unknown codes and ranges, over a preview of the groups that they give. */
+export const columnEditor = {
+  bindings: { datasetId: "<", column: "<", said: "<", onChange: "&" },
+  controller: class {
+    static $inject = ["datasets"];
+    methods = METHODS;
+    preview = new Task();
+
+    constructor(datasets) {
+      this.datasets = datasets;
+    }
+
+    get hasRanges() {
+      return this.column.kind === "number" || this.column.kind === "date";
+    }
+
+    open() {
+      const { label, edges } = this.column;
+      this.recut = false;
+      this.form = {
+        label,
+        missing: this.said.missing?.join("; "),
+        method: !edges ? "each" : (this.said.method ?? (this.said.edges ? "fixed" : "kmeans")),
+        buckets: edges ? edges.length + 1 : 3,
+        edges: edges?.join("; "),
+      };
+      this.#draw(this.column);
+      this.preview.reset();
+    }
+
+    update(recut = false) {
+      this.recut ||= recut;
+      this.preview.run(() => this.#ask(), (column) => this.#draw(column));
+    }
+
+    /** Asks once more, so that a mistake keeps the dialog open. */
+    confirm() {
+      this.preview.reset();
+      return this.#ask().then(() => this.onChange({ said: this.#grouping() }));
+    }
+
+    #ask() {
+      return this.datasets.previewColumn(this.datasetId, this.column.name, this.#grouping());
+    }
+
+    #grouping() {
+      const { label, missing, method, buckets, edges } = this.form;
+      const cuts = { each: { buckets: "each" }, fixed: { edges: splitList(edges) } }[method] ?? { method, buckets };
+      return { ...this.said, label: label || null, missing: splitList(missing), ...(this.recut && { ...NO_RANGES, ...cuts }) };
+    }
+
+    #draw(column) {
+      this.rows = column.groups.map((group) => ({
+        label: shortLabel(column, group),
+        bars: [{ value: group.size, text: count(group.size), tone: "accent" }],
+      }));
+    }
+  },
+  template: `
+    <dialog-button label="Edit" about="{{ $ctrl.column.name }}" icon="pencil" icon-only="true" look="quiet small" wide="true"
+                   heading="{{ $ctrl.column.name }}" confirm="Done" on-open="$ctrl.open()" action="$ctrl.confirm()">
+      <div class="stack" ng-model-options="{debounce: {default: 250, blur: 0}, updateOn: 'default blur'}">
+        <div class="fields">
+          <label>Label<input ng-model="$ctrl.form.label"><small>A short name reads best in groups' names.</small></label>
+          <label>Codes that mean “unknown”<input placeholder="-1; 99; Refused" ng-model="$ctrl.form.missing" ng-change="$ctrl.update()"></label>
+        </div>
+        <div class="fields" ng-if="$ctrl.hasRanges">
+          <label>Cut into ranges
+            <select ng-model="$ctrl.form.method" ng-model-options="{debounce: 0}" ng-change="$ctrl.update(true)"
+                    ng-options="key as name for (key, name) in $ctrl.methods"></select>
+          </label>
+          <label ng-if="$ctrl.form.method === 'fixed'">Start a new range at
+            <input required placeholder="{{ $ctrl.column.kind === 'date' ? '2024-01-01; 2025-01-01' : '30; 45; 60' }}"
+                   ng-model="$ctrl.form.edges" ng-change="$ctrl.update(true)">
+          </label>
+          <label ng-if="$ctrl.form.method !== 'fixed' && $ctrl.form.method !== 'each'">How many ranges
+            <input type="number" required min="1" max="100" step="1" ng-model="$ctrl.form.buckets" ng-change="$ctrl.update(true)">
+          </label>
+        </div>
+      </div>
+      <error-note error="$ctrl.preview.error"></error-note>
+      <div class="stack tight ruled" ng-if="$ctrl.rows.length" ng-class="{stale: $ctrl.preview.loading}">
+        <h3>People in each group</h3>
+        <bar-chart caption="People in each group" rows="$ctrl.rows"></bar-chart>
+      </div>
+    </dialog-button>`,
+};

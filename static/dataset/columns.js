@@ -1,0 +1,174 @@
+import { isActive } from "../shared/jobs.js";
+import { Pages, Task } from "../shared/task.js";
+import { NO_RANGES, splitList } from "./column.js";
+
+const KINDS = {
+  category: "Category", number: "Number", boolean: "Yes or no", multi: "Several choices", date: "Date",
+  text: "Free text", contact: "Contact detail", id: "Id", empty: "Empty",
+};
+const ROLES = { diversify: "Diversify on it", keep: "Export only", name: "Person's name", id: "Person's id", contact: "Contact (private)" };
+const SOLE_ROLES = ["id", "name"];
+
+/** How each column was read, with corrections that are previewed at once and applied together. */
+class ColumnReview {
+  static $inject = ["$q", "datasets"];
+  kinds = KINDS;
+  roles = ROLES;
+  applying = new Task();
+  /** By column name: {said, preview}, what is said of it now and the Task that shows the effect. */
+  edits = new Map();
+
+  constructor($q, datasets) {
+    this.datasets = datasets;
+    this.columns = new Pages((page) =>
+      $q.all([datasets.columns(this.dataset.id, page), datasets.grouping(this.dataset.id)]).then(([columns, grouping]) => ({ ...columns, grouping })),
+    );
+  }
+
+  $onChanges({ dataset }) {
+    if (!dataset || dataset.previousValue.version === this.dataset.version) return;
+    this.discard();
+    this.columns.go();
+  }
+
+  get busy() {
+    return isActive(this.dataset.job);
+  }
+
+  get editable() {
+    return this.dataset.can_manage && !this.busy;
+  }
+
+  get grouping() {
+    return this.columns.value.grouping;
+  }
+
+  get changed() {
+    return this.edits.size > 0 || this.missing !== undefined;
+  }
+
+  shown(column) {
+    return this.edits.get(column.name)?.preview.value ?? column;
+  }
+
+  saidOf({ name }) {
+    return this.edits.get(name)?.said ?? new Map(Object.entries(this.grouping.columns ?? {})).get(name) ?? {};
+  }
+
+  /** The getter and setter of a column's kind or role. A new kind starts the column afresh. */
+  field(column, key) {
+    return (value) => {
+      const fresh = key === "kind" ? { ...NO_RANGES, role: null } : {};
+      if (value) this.edit(column, { ...this.saidOf(column), ...fresh, [key]: value });
+      return this.edits.get(column.name)?.said[key] ?? this.shown(column)[key];
+    };
+  }
+
+  edit({ name }, said) {
+    const preview = this.edits.get(name)?.preview ?? new Task();
+    this.edits.set(name, { said, preview });
+    preview.run(() => this.datasets.previewColumn(this.dataset.id, name, said));
+  }
+
+  missingCodes = (typed) => {
+    if (typed !== undefined) this.missing = typed;
+    return this.missing ?? this.grouping.missing?.join("; ");
+  };
+
+  discard() {
+    this.edits.clear();
+    this.missing = undefined;
+  }
+
+  apply() {
+    const edited = [...this.edits].map(([name, { said }]) => [name, said]);
+    const taken = edited.map(([, { role }]) => role).filter((role) => SOLE_ROLES.includes(role));
+    const others = Object.entries(this.grouping.columns ?? {})
+      .map(([name, said]) => [name, taken.includes(said.role) ? { ...said, role: "keep" } : said]);
+    const grouping = { ...this.grouping, columns: Object.fromEntries([...others, ...edited]), missing: splitList(this.missingCodes()) };
+    this.applying.submit(
+      () => this.datasets.regroup(this.dataset.id, grouping),
+      () => {
+        scrollTo(0, 0);
+        this.onChange();
+      },
+    );
+  }
+}
+
+export const columnReview = {
+  bindings: { dataset: "<", onChange: "&" },
+  controller: ColumnReview,
+  template: `
+    <div class="stack">
+      <warning-notes warnings="$ctrl.columns.value.warnings"></warning-notes>
+      <section class="card stack">
+        <div class="row apart">
+          <div class="grow">
+            <h2>How the columns were read</h2>
+            <p class="muted">Each answer, or range of a number, is a group that a panel can speak for. Correct whatever looks wrong.</p>
+          </div>
+          <search-box pages="$ctrl.columns" label="Search columns"></search-box>
+        </div>
+        <task-state task="$ctrl.columns" empty="!$ctrl.columns.total">
+          <when-empty>No column matches.</when-empty>
+          <nav class="pills" aria-label="Views of the columns">
+            <button type="button" aria-current="{{ !$ctrl.asRows }}" ng-click="$ctrl.asRows = false">Columns</button>
+            <button type="button" aria-current="{{ !!$ctrl.asRows }}" ng-click="$ctrl.asRows = true">First rows</button>
+          </nav>
+          <div class="scroll" ng-if="$ctrl.asRows" tabindex="0" role="region" aria-label="First rows">
+            <table class="first-rows">
+              <thead><tr><th ng-repeat="column in $ctrl.columns.items track by $index" title="{{ column.name }}"><bdi class="clamp">{{ column.name }}</bdi></th></tr></thead>
+              <tbody>
+                <tr ng-repeat="cell in $ctrl.columns.items[0].cells track by $index" ng-init="row = $index">
+                  <td ng-repeat="column in $ctrl.columns.items track by $index"><bdi class="clip">{{ column.cells[row] }}</bdi></td>
+                </tr>
+              </tbody>
+            </table>
+          </div>
+          <ul class="list divided" ng-if="!$ctrl.asRows" aria-label="Columns">
+            <li class="column column-heads" aria-hidden="true"><span>Column and first values</span><span>Holds</span><span>Use</span><span>Groups</span></li>
+            <li class="column" ng-repeat="column in $ctrl.columns.items track by column.name"
+                ng-init="kind = $ctrl.field(column, 'kind'); role = $ctrl.field(column, 'role')">
+              <div>
+                <h3 class="row single">
+                  <bdi class="clamp" title="{{ column.name }}">{{ $ctrl.shown(column).label }}</bdi>
+                  <span class="badge accent" ng-if="$ctrl.edits.has(column.name)">Changed</span>
+                </h3>
+                <small class="clip samples"><bdi ng-repeat="cell in column.cells track by $index" ng-if="cell != null && cell !== ''">{{ cell }}</bdi></small>
+              </div>
+              <select aria-label="Kind of {{ column.name }}" ng-disabled="!$ctrl.editable" ng-model="kind" ng-model-options="{getterSetter: true}"
+                      ng-options="key as name for (key, name) in $ctrl.kinds"></select>
+              <select aria-label="Use of {{ column.name }}" ng-disabled="!$ctrl.editable" ng-model="role" ng-model-options="{getterSetter: true}"
+                      ng-options="key as name for (key, name) in $ctrl.roles"></select>
+              <column-groups column="$ctrl.shown(column)"></column-groups>
+              <div>
+                <column-editor ng-if="$ctrl.editable" dataset-id="$ctrl.dataset.id" column="$ctrl.shown(column)"
+                               said="$ctrl.saidOf(column)" on-change="$ctrl.edit(column, said)"></column-editor>
+              </div>
+              <error-note error="$ctrl.edits.get(column.name).preview.error"></error-note>
+              <warning-notes warnings="$ctrl.edits.get(column.name).preview.value.warnings"></warning-notes>
+            </li>
+          </ul>
+          <list-pager pages="$ctrl.columns" noun="columns"></list-pager>
+          <label class="ruled" ng-if="$ctrl.editable">Codes that mean “unknown” in every column<br>
+            <input class="codes" placeholder="-1; 99; Refused" ng-model="$ctrl.missingCodes" ng-model-options="{getterSetter: true}">
+          </label>
+        </task-state>
+      </section>
+      <div class="card slim pending stack tight" ng-if="$ctrl.columns.value && !$ctrl.busy">
+        <error-note error="$ctrl.applying.error"></error-note>
+        <div class="row apart" ng-if="$ctrl.changed">
+          <span>Your corrections are not applied yet.</span>
+          <span class="row">
+            <button type="button" ng-click="$ctrl.discard()">Discard</button>
+            <button type="button" class="primary" aria-busy="{{ $ctrl.applying.loading }}" ng-click="$ctrl.apply()">Apply corrections</button>
+          </span>
+        </div>
+        <div class="row apart" ng-if="!$ctrl.changed">
+          <span class="muted">Does it look right?</span>
+          <a class="button primary" ng-href="#!/datasets/{{ $ctrl.dataset.id }}">Continue to a panel<i class="icon icon-arrow-right"></i></a>
+        </div>
+      </div>
+    </div>`,
+};

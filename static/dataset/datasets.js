@@ -1,0 +1,51 @@
+import { path } from "../shared/api.js";
+
+export class Datasets {
+  static $inject = ["$q", "api", "session"];
+
+  constructor($q, api, session) {
+    Object.assign(this, { $q, api, session });
+  }
+
+  list = (page) => this.api.get("/datasets", page);
+  read = (id) => this.api.get(path`/datasets/${id}`);
+  change = (id, changes) => this.api.patch(path`/datasets/${id}`, changes);
+  delete = (id) => this.api.delete(path`/datasets/${id}`);
+  addDemo = () => this.api.post("/demo");
+
+  columns = (id, page) => this.api.get(path`/datasets/${id}/columns`, page);
+  previewColumn = (id, column, grouping) => this.api.post(path`/datasets/${id}/columns/preview`, { column, grouping });
+  grouping = (id) => this.api.get(path`/datasets/${id}/grouping`);
+  regroup = (id, grouping) => this.api.put(path`/datasets/${id}/grouping`, grouping);
+  versions = (id, page) => this.api.get(path`/datasets/${id}/versions`, page);
+  deleteVersion = (id, number) => this.api.delete(path`/datasets/${id}/versions/${number}`);
+
+  properties = (id, page) => this.api.get(path`/datasets/${id}/properties`, page);
+  people = (id, page) => this.api.get(path`/datasets/${id}/people`, page);
+  person = (id, person) => this.api.get(path`/datasets/${id}/person`, { person });
+  readQuotas = (file) => this.api.upload("/quota-tables", { file });
+
+  optOuts = (id, page) => this.api.get(path`/datasets/${id}/opt-outs`, page);
+  optOut = (id, people) => this.api.post(path`/datasets/${id}/opt-outs`, { people });
+  undoOptOut = (id, optOut) => this.api.delete(path`/datasets/${id}/opt-outs/${optOut}`);
+  erase = (id, people) => this.api.post(path`/datasets/${id}/erasures`, { people });
+
+  pool(id, groups, configuration, restDays) {
+    return this.api.post(path`/datasets/${id}/pool`, { groups, configuration }, { rest_days: restDays });
+  }
+
+  columnNames(id, search) {
+    return this.columns(id, { search, limit: 10 }).then(({ items }) => items.map(({ name }) => name));
+  }
+
+  /** A new dataset or, with an id, a new version of one. `files.grouping` is a JSON file. */
+  upload(id, { grouping, ...files }, onProgress) {
+    const limit = this.session.me.value.limits.max_upload_mb;
+    // A browser reports a refusal that comes in the middle of an upload only as a lost connection.
+    if (Object.values(files).reduce((bytes, file) => bytes + file.size, 0) > limit * 2 ** 20) {
+      return this.$q.reject({ message: `This server takes uploads of at most ${limit} MB. Leave out some columns, or gzip the file.` });
+    }
+    const to = id ? path`/datasets/${id}/versions` : "/datasets";
+    return this.$q.resolve(grouping?.text()).then((text) => this.api.upload(to, { ...files, grouping: text }, onProgress));
+  }
+}

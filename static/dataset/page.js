@@ -1,0 +1,85 @@
+import { isActive } from "../shared/jobs.js";
+import { Task } from "../shared/task.js";
+
+const SECTIONS = [
+  { key: "", name: "Panels" },
+  { key: "columns", name: "Columns", designs: true },
+  { key: "configurations", name: "Configurations" },
+  { key: "compare", name: "Compare methods", designs: true },
+  { key: "privacy", name: "Opt-outs", designs: true },
+  { key: "versions", name: "Versions", designs: true },
+];
+
+/** What all pages of a dataset share: its name, its sections, and the progress or failure of its grouping. */
+export const datasetPage = {
+  controller: class {
+    static $inject = ["$location", "$routeParams", "datasets", "session"];
+    task = new Task();
+
+    constructor($location, { id, section = "" }, datasets, session) {
+      Object.assign(this, { $location, id, datasets, session });
+      this.sections = SECTIONS.filter(({ designs }) => !designs || session.designs);
+      this.section = section === "panel" || this.sections.some(({ key }) => key === section) ? section : "";
+      this.load();
+    }
+
+    get dataset() {
+      return this.task.value;
+    }
+
+    get grouping() {
+      return isActive(this.dataset.job);
+    }
+
+    /** A newer version that failed matters where versions are made. The older one still serves. */
+    get failedVersion() {
+      const { state, job } = this.dataset;
+      return state === "ready" && job?.state === "failed" && ["columns", "versions"].includes(this.section);
+    }
+
+    load() {
+      this.task.run(() => this.datasets.read(this.id));
+    }
+
+    poll() {
+      return this.datasets.read(this.id).then(({ job }) => job);
+    }
+
+    leave() {
+      this.$location.url("/");
+    }
+  },
+  template: `
+    <task-state task="$ctrl.task">
+      <page-heading heading="{{ $ctrl.dataset.name }}">
+        <heading-about ng-if="$ctrl.dataset.state === 'ready'">
+          {{ $ctrl.dataset.population | people }} in {{ $ctrl.dataset.group_count | counted: "group" }}
+        </heading-about>
+        <nav class="tabs" aria-label="Dataset" ng-if="$ctrl.dataset.state === 'ready'">
+          <a ng-repeat="section in $ctrl.sections track by section.key" ng-href="#!/datasets/{{ $ctrl.dataset.id }}/{{ section.key }}"
+             aria-current="{{ section.key === ($ctrl.section === 'panel' ? '' : $ctrl.section) }}">{{ section.name }}</a>
+        </nav>
+      </page-heading>
+      <job-progress ng-if="$ctrl.grouping" job="$ctrl.dataset.job" cancellable="$ctrl.dataset.can_manage"
+                    heading="{{ $ctrl.dataset.version ? 'Grouping a new version' : 'Grouping the people' }}"
+                    poll="$ctrl.poll()" on-end="$ctrl.load()"></job-progress>
+      <error-note ng-if="$ctrl.failedVersion" error="$ctrl.dataset.job.error">Version {{ $ctrl.dataset.version }} is still in use.</error-note>
+      <section class="card stack" ng-if="$ctrl.dataset.state === 'failed'">
+        <h2>The file could not be read</h2>
+        <error-note error="$ctrl.dataset.error"></error-note>
+        <div class="stack" ng-if="$ctrl.dataset.can_manage">
+          <dataset-upload dataset-id="$ctrl.id" label="Drop the corrected file here, or choose it" on-done="$ctrl.load()"></dataset-upload>
+          <div><delete-dataset dataset="$ctrl.dataset" on-done="$ctrl.leave()"></delete-dataset></div>
+        </div>
+      </section>
+      <div ng-if="$ctrl.dataset.state === 'ready'" ng-switch="$ctrl.section">
+        <panel-setup ng-switch-default dataset="$ctrl.dataset"></panel-setup>
+        <panel-explorer ng-switch-when="panel" dataset="$ctrl.dataset"></panel-explorer>
+        <column-review ng-switch-when="columns" dataset="$ctrl.dataset" on-change="$ctrl.load()"></column-review>
+        <configuration-list ng-switch-when="configurations" dataset="$ctrl.dataset"></configuration-list>
+        <method-comparison ng-switch-when="compare" dataset="$ctrl.dataset"></method-comparison>
+        <dataset-privacy ng-switch-when="privacy" dataset="$ctrl.dataset" on-change="$ctrl.load()"></dataset-privacy>
+        <dataset-versions ng-switch-when="versions" dataset="$ctrl.dataset" on-change="$ctrl.load()" on-delete="$ctrl.leave()"></dataset-versions>
+      </div>
+    </task-state>`,
+};

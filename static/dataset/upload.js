@@ -1,0 +1,86 @@
+import { path } from "../shared/api.js";
+import { Task } from "../shared/task.js";
+
+const EXTRAS = {
+  ratings: { label: "Ratings", hint: "Columns: user, item, rating" },
+  items: { label: "Items", hint: "Columns: item, category" },
+  taxonomy: { label: "Taxonomy", hint: "Each category's parent" },
+  grouping: { label: "Grouping", hint: "A JSON file of roles, ranges and rules" },
+};
+
+/** Sends people to a new dataset or, with an id, to a new version. A lone file goes as soon as it is dropped. */
+export const datasetUpload = {
+  bindings: { datasetId: "<", label: "@", onDone: "&" },
+  controller: class {
+    static $inject = ["datasets"];
+    task = new Task();
+    files = {};
+    extras = EXTRAS;
+
+    constructor(datasets) {
+      this.datasets = datasets;
+    }
+
+    $onDestroy() {
+      this.task.reset();
+    }
+
+    take(file) {
+      this.files.file = file;
+      if (!this.several) this.send({ file });
+    }
+
+    send(files) {
+      this.task.submit(
+        () => this.datasets.upload(this.datasetId, files, (share) => (this.share = share)),
+        (dataset) => {
+          this.files = {};
+          this.onDone({ dataset });
+        },
+      );
+    }
+  },
+  template: `
+    <div class="stack">
+      <file-drop ng-class="{roomy: !$ctrl.several}" label="{{ $ctrl.label }}" hint="Excel, CSV, SPSS, Parquet or JSON, with one row for each person"
+                 file="$ctrl.task.error && !$ctrl.several ? null : $ctrl.files.file" on-file="$ctrl.take(file)"></file-drop>
+      <progress ng-if="$ctrl.task.loading" aria-label="Uploading" max="1" ng-value="$ctrl.share || 0"></progress>
+      <label class="hint"><input type="checkbox" ng-model="$ctrl.several">I also have, or only have, ratings or a grouping file</label>
+      <div class="stack" ng-if="$ctrl.several">
+        <div class="halves">
+          <file-drop ng-repeat="(key, extra) in $ctrl.extras" label="{{ extra.label }}" hint="{{ extra.hint }}"
+                     file="$ctrl.files[key]" on-file="$ctrl.files[key] = file"></file-drop>
+        </div>
+        <div class="row end">
+          <button type="button" ng-click="$ctrl.files = {}">Clear</button>
+          <button type="button" class="primary" ng-disabled="!$ctrl.files.file && !$ctrl.files.ratings"
+                  aria-busy="{{ $ctrl.task.loading }}" ng-click="$ctrl.send($ctrl.files)">Upload</button>
+        </div>
+      </div>
+      <error-note error="$ctrl.task.error"></error-note>
+    </div>`,
+};
+
+export const importPage = {
+  controller: class {
+    static $inject = ["$location", "session"];
+
+    constructor($location, session) {
+      Object.assign(this, { $location, session });
+    }
+
+    review({ id }) {
+      this.$location.url(path`/datasets/${id}/columns`);
+    }
+  },
+  template: `
+    <div class="stack narrow">
+      <page-heading heading="Upload people">
+        <heading-about>The file needs no cleaning. Next, you check how its columns were read.</heading-about>
+      </page-heading>
+      <section class="card" ng-if="$ctrl.session.designs">
+        <dataset-upload label="Drop a file here, or choose one" on-done="$ctrl.review(dataset)"></dataset-upload>
+      </section>
+      <p class="note" ng-if="!$ctrl.session.designs">Only designers and admins can upload people.</p>
+    </div>`,
+};

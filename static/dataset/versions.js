@@ -1,0 +1,94 @@
+import { Pages, Task } from "../shared/task.js";
+
+export const deleteDataset = {
+  bindings: { dataset: "<", onDone: "&" },
+  controller: class {
+    static $inject = ["datasets"];
+
+    constructor(datasets) {
+      this.datasets = datasets;
+    }
+  },
+  template: `
+    <dialog-button label="Delete dataset" icon="trash-2" look="danger" heading="Delete {{ $ctrl.dataset.name }}?" confirm="Delete for good"
+                   danger="true" action="$ctrl.datasets.delete($ctrl.dataset.id)" on-done="$ctrl.onDone()">
+      <p>Its people, versions, configurations, saved panels and opt-outs are all removed. This cannot be undone.</p>
+    </dialog-button>`,
+};
+
+/** A dataset's versions, and its own settings. */
+export const datasetVersions = {
+  bindings: { dataset: "<", onChange: "&", onDelete: "&" },
+  controller: class {
+    static $inject = ["datasets"];
+    saving = new Task();
+
+    constructor(datasets) {
+      this.datasets = datasets;
+      this.versions = new Pages((page) => datasets.versions(this.dataset.id, page), 10);
+    }
+
+    $onChanges() {
+      this.settings ??= { name: this.dataset.name, rest_days: this.dataset.rest_days };
+      this.versions.go();
+    }
+
+    save() {
+      this.saving.submit(() => this.datasets.change(this.dataset.id, this.settings), () => this.onChange());
+    }
+  },
+  template: `
+    <div ng-class="{'with-aside': $ctrl.dataset.can_manage}">
+      <section class="card stack">
+        <div>
+          <h2>Versions</h2>
+          <p class="muted">New panels come from the current version. A saved panel stays with the version that it came from.</p>
+        </div>
+        <task-state task="$ctrl.versions">
+          <table>
+            <thead>
+              <tr><th>Version</th><th>From</th><th class="number">People</th><th class="number wide-only">Groups</th>
+                <th class="number wide-only">Panels</th><th class="wide-only">Made</th><td></td></tr>
+            </thead>
+            <tbody>
+              <tr ng-repeat="version in $ctrl.versions.items track by version.number">
+                <th scope="row">{{ version.number }} <span class="badge good" ng-if="version.current">Current</span></th>
+                <td><bdi class="clamp">{{ version.source }}</bdi></td>
+                <td class="number">{{ version.population | count }}</td>
+                <td class="number wide-only">{{ version.group_count | count }}</td>
+                <td class="number wide-only">{{ version.panel_count | count }}</td>
+                <td class="wide-only">{{ version.created_at | day }}</td>
+                <td class="actions">
+                  <delete-button ng-if="$ctrl.dataset.can_manage && !version.current && !version.panel_count" about="version {{ version.number }}"
+                                 action="$ctrl.datasets.deleteVersion($ctrl.dataset.id, version.number)" on-done="$ctrl.versions.go()">
+                    This earlier copy of the people is removed for good.
+                  </delete-button>
+                </td>
+              </tr>
+            </tbody>
+          </table>
+          <list-pager pages="$ctrl.versions" noun="versions"></list-pager>
+        </task-state>
+        <div class="stack ruled" ng-if="$ctrl.dataset.can_manage">
+          <div><h2>Upload a newer export</h2><p class="muted">Your corrections, ranges and opt-outs carry over.</p></div>
+          <dataset-upload dataset-id="$ctrl.dataset.id" label="Drop the newer file here, or choose it" on-done="$ctrl.onChange()"></dataset-upload>
+        </div>
+      </section>
+      <section class="card stack" ng-if="$ctrl.dataset.can_manage">
+        <h2>Settings</h2>
+        <form class="stack" ng-submit="$ctrl.save()">
+          <label>Name<input required ng-model="$ctrl.settings.name" ng-change="$ctrl.saving.reset()"></label>
+          <label>Days of rest<br>
+            <input class="short" type="number" required min="0" step="1" ng-model="$ctrl.settings.rest_days" ng-change="$ctrl.saving.reset()">
+            <small>After an invitation, a person is left out of new panels for this long.</small>
+          </label>
+          <error-note error="$ctrl.saving.error"></error-note>
+          <div class="row">
+            <button aria-busy="{{ $ctrl.saving.loading }}">Save settings</button>
+            <span class="good" role="status">{{ $ctrl.saving.value ? "Saved." : "" }}</span>
+          </div>
+        </form>
+        <div class="ruled"><delete-dataset dataset="$ctrl.dataset" on-done="$ctrl.onDelete()"></delete-dataset></div>
+      </section>
+    </div>`,
+};

@@ -1,0 +1,63 @@
+/** Reading and changing a configuration. None of these alters the one that it is given. */
+export const DEFAULTS = { size: 8, goal: "cover", reserves: 0, seed: 0 };
+
+export const GOALS = {
+  cover: {
+    name: "Hear every kind of person",
+    help: "As many groups as possible get a voice, small ones too. For interviews, focus groups and usability tests.",
+  },
+  mirror: {
+    name: "Mirror the population",
+    help: "The panel is a small copy of everyone, share for share. For assemblies, pilots and test audiences.",
+  },
+};
+
+export const FEEDBACK = {
+  must: { name: "Must have", icon: "funnel", opposite: "must_not", help: "Choose only people in this group" },
+  must_not: { name: "Must not have", icon: "funnel-x", opposite: "must", help: "Choose nobody in this group" },
+  priority: { name: "Diversify first", icon: "star", opposite: "ignore", help: "Give it a voice before any other group" },
+  ignore: { name: "Do not diversify", icon: "eye-off", opposite: "priority", help: "Spend no seat on reaching it" },
+  keep: { name: "Keep", icon: "pin", opposite: "exclude", ofPeople: true },
+  exclude: { name: "Exclude", icon: "ban", opposite: "keep", ofPeople: true },
+};
+
+/** One spelling for a group, whether it was given as text or in two parts. A person's id is its own name. */
+export function nameOf(reference) {
+  if (typeof reference === "string") return reference;
+  const { property, bucket = null } = reference;
+  return bucket === null ? property : `${property}=${bucket}`;
+}
+
+/** A list key's entries. A lone entry may stand without its list. */
+export function listed(configuration, key) {
+  return [configuration[key] ?? []].flat();
+}
+
+export function has(configuration, key, reference) {
+  return listed(configuration, key).some((entry) => nameOf(entry) === nameOf(reference));
+}
+
+export function without(configuration, key, reference) {
+  return { [key]: listed(configuration, key).filter((entry) => nameOf(entry) !== nameOf(reference)) };
+}
+
+/** The changes that switch feedback on or off. Switching it on switches its opposite off. */
+export function toggled(configuration, key, reference) {
+  if (has(configuration, key, reference)) return without(configuration, key, reference);
+  const added = [...listed(configuration, key), reference];
+  return { ...without(configuration, FEEDBACK[key].opposite, reference), [key]: added };
+}
+
+/** The configuration after `changes`, without the keys that say nothing or do not apply to its goal. */
+export function changed(configuration, changes = {}) {
+  const next = { ...configuration, ...changes, certify: null, format: null };
+  if (next.goal === "mirror") next.weights = next.coverage = null;
+  const saysSomething = ([key, value]) =>
+    (value ?? "") !== "" && value !== DEFAULTS[key] && (typeof value !== "object" || Object.keys(value).length > 0);
+  return Object.fromEntries(Object.entries(next).filter(saysSomething));
+}
+
+export function summary(configuration) {
+  const { size, goal } = { ...DEFAULTS, ...configuration };
+  return `${size} ${size === 1 ? "person" : "people"} · ${GOALS[goal].name}`;
+}

@@ -1,0 +1,42 @@
+import { nameOf } from "./configuration.js";
+
+/** What to call the groups and people that a configuration names by key. Until a label is known, the key stands in. */
+export class Labels {
+  static $inject = ["datasets"];
+  #known = new Map();
+
+  constructor(datasets) {
+    this.datasets = datasets;
+  }
+
+  rememberGroup(datasetId, reference, label) {
+    if (label) this.#known.set(`${datasetId} group ${nameOf(reference)}`, label);
+  }
+
+  rememberPerson(datasetId, { id, name }) {
+    this.#known.set(`${datasetId} person ${id}`, name);
+  }
+
+  group(datasetId, reference) {
+    const name = nameOf(reference);
+    return this.#lookUp(`${datasetId} group ${name}`, name, () =>
+      this.datasets.pool(datasetId, [reference]).then(({ groups: [first, ...more] }) => {
+        // A property alone comes back as its buckets, and is called by its own name.
+        return more.length || nameOf(first.group).length > name.length ? name : first.label;
+      }),
+    );
+  }
+
+  person(datasetId, id) {
+    return this.#lookUp(`${datasetId} person ${id}`, id, () => this.datasets.person(datasetId, id).then(({ name }) => name));
+  }
+
+  #lookUp(key, fallback, fetch) {
+    if (!this.#known.has(key)) {
+      this.#known.set(key, fallback);
+      // A name that the dataset lacks stays as it was written. Selecting with it says what is wrong.
+      fetch().then((label) => this.#known.set(key, label), () => {});
+    }
+    return this.#known.get(key);
+  }
+}

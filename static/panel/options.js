@@ -1,0 +1,113 @@
+import { Task } from "../shared/task.js";
+import { DEFAULTS, GOALS, listed } from "./configuration.js";
+
+const OPTIONS = ["weights", "coverage", "search", "reserves", "seed", "one_per", "weight_by", "properties"];
+
+/** A copy of a configuration that a form may write into. */
+export function draftOf(configuration) {
+  return { ...DEFAULTS, ...configuration, properties: listed(configuration, "properties") };
+}
+
+/** The size and the goal. Writes into `draft`. */
+export const goalFields = {
+  bindings: { draft: "<" },
+  controller: class {
+    goals = GOALS;
+  },
+  template: `
+    <div class="stack">
+      <label>How many people?<br><input class="short" type="number" min="1" step="1" required ng-model="$ctrl.draft.size"></label>
+      <fieldset>
+        <legend>What should the panel do?</legend>
+        <div class="fields">
+          <label class="choice" ng-repeat="(key, goal) in $ctrl.goals">
+            <input type="radio" name="goal" ng-value="key" ng-model="$ctrl.draft.goal">
+            <span>{{ goal.name }}<small>{{ goal.help }}</small></span>
+          </label>
+        </div>
+      </fieldset>
+    </div>`,
+};
+
+/** The finer options, in plain words with the paper's terms in the help. Writes into `draft`. */
+export const optionFields = {
+  bindings: { datasetId: "<", draft: "<" },
+  controller: class {
+    static $inject = ["datasets", "session"];
+    weights = { iden: "Treat all groups alike", lbs: "Favour larger groups", ebs: "Largest groups strictly first" };
+    coverages = { single: "One person is enough", prop: "In proportion to its size" };
+    columns = new Task();
+    searches = { greedy: "Quick", swap: "Thorough", exact: "The best possible (slow)" };
+
+    constructor(datasets, session) {
+      Object.assign(this, { datasets, session });
+    }
+
+    complete(typed) {
+      if (this.session.designs) this.columns.run(() => this.datasets.columnNames(this.datasetId, typed));
+    }
+  },
+  template: `
+    <div class="stack">
+      <div class="fields" ng-if="$ctrl.draft.goal === 'cover'">
+        <label>Which groups matter most?
+          <select ng-model="$ctrl.draft.weights" ng-options="key as name for (key, name) in $ctrl.weights">
+            <option value="">Default: favour larger groups</option>
+          </select>
+          <small>The paper calls these weights Iden, LBS and EBS.</small>
+        </label>
+        <label>When is a group covered?
+          <select ng-model="$ctrl.draft.coverage" ng-options="key as name for (key, name) in $ctrl.coverages">
+            <option value="">Default: one person is enough</option>
+          </select>
+          <small>The paper calls these Single and Prop coverage.</small>
+        </label>
+      </div>
+      <div class="fields">
+        <label>Search
+          <select ng-model="$ctrl.draft.search" ng-options="key as name for (key, name) in $ctrl.searches">
+            <option value="">Default for the goal</option>
+          </select>
+          <small>Greedy, greedy with swaps, or exact.</small>
+        </label>
+        <label>Reserves<input type="number" min="0" step="1" ng-model="$ctrl.draft.reserves"><small>Stand-ins, ranked.</small></label>
+        <label>Seed<input type="number" step="1" ng-model="$ctrl.draft.seed"><small>Another seed breaks ties differently.</small></label>
+      </div>
+      <div class="fields">
+        <label>One seat per
+          <input list="column-names" ng-model="$ctrl.draft.one_per" ng-focus="$ctrl.complete()" ng-change="$ctrl.complete($ctrl.draft.one_per)">
+          <small>A column, such as household or company.</small>
+        </label>
+        <label>Survey weights
+          <input list="column-names" ng-model="$ctrl.draft.weight_by" ng-focus="$ctrl.complete()" ng-change="$ctrl.complete($ctrl.draft.weight_by)">
+          <small>A column that gives the population's true shares.</small>
+        </label>
+        <datalist id="column-names"><option ng-repeat="name in $ctrl.columns.value track by $index" ng-value="name"></option></datalist>
+      </div>
+      <property-chips dataset-id="$ctrl.datasetId" legend="Diversify on" names="$ctrl.draft.properties" on-change="$ctrl.draft.properties = names">
+        Every property. Add some to use only those.
+      </property-chips>
+    </div>`,
+};
+
+export const optionsButton = {
+  bindings: { dataset: "<", request: "<", onApply: "&" },
+  controller: class {
+    open() {
+      this.draft = draftOf(this.request.configuration);
+      this.restDays = this.request.restDays;
+    }
+
+    apply() {
+      this.onApply({ changes: Object.fromEntries(OPTIONS.map((key) => [key, this.draft[key]])), restDays: this.restDays });
+    }
+  },
+  template: `
+    <dialog-button label="Options" icon="sliders-horizontal" confirm="Apply" wide="true" on-open="$ctrl.open()" action="$ctrl.apply()">
+      <option-fields dataset-id="$ctrl.dataset.id" draft="$ctrl.draft"></option-fields>
+      <label>Days of rest<br>
+        <input class="short" type="number" min="0" step="1" placeholder="{{ $ctrl.dataset.rest_days }}" ng-model="$ctrl.restDays">
+        <small>Leave out anyone who was invited in the last so many days.</small>
+      </label>
+    </dialog-button>`,
+};

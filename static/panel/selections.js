@@ -1,0 +1,36 @@
+import { path } from "../shared/api.js";
+
+export const GROUPS_A_PAGE = 15;
+export const GROUPS_EACH = 3;
+
+/** Selects panels. A PanelSource stands for one panel, saved or not, and fetches its explanations and exports. */
+export class Selections {
+  static $inject = ["api"];
+
+  constructor(api) {
+    this.api = api;
+  }
+
+  /** Gives {result, source, configuration, restDays}. */
+  select(datasetId, configuration, restDays) {
+    const base = path`/datasets/${datasetId}/selections`;
+    const shared = { rest_days: restDays };
+    const source = {
+      datasetId,
+      explain: (topic, params) => this.api.post(`${base}/${topic}`, configuration, { ...shared, ...params }),
+      download: (format) => this.api.download(`${base}/export`, { ...shared, format }, configuration),
+    };
+    return this.api
+      .post(base, configuration, { ...shared, limit: GROUPS_A_PAGE, groups_each: GROUPS_EACH })
+      .then((result) => ({ result, source, configuration, restDays }));
+  }
+
+  savedSource(panel) {
+    const base = path`/panels/${panel.id}`;
+    return {
+      datasetId: panel.dataset,
+      explain: (topic, params) => this.api.get(`${base}/${topic}`, params),
+      download: (format) => this.api.download(`${base}/export`, { format }),
+    };
+  }
+}

@@ -1,0 +1,60 @@
+import { Pages } from "../shared/task.js";
+import { summary } from "./configuration.js";
+import { explorerAddress } from "./explorer.js";
+import { draftOf } from "./options.js";
+
+/** The first step: a size and a goal, or a stored configuration. */
+export const panelSetup = {
+  bindings: { dataset: "<" },
+  controller: class {
+    static $inject = ["$location", "configurations"];
+    draft = draftOf({});
+    summary = summary;
+
+    constructor($location, configurations) {
+      this.$location = $location;
+      this.stored = new Pages((page) => configurations.list(this.dataset.id, page), 6);
+    }
+
+    $onInit() {
+      this.draft.size = Math.min(this.draft.size, this.dataset.population);
+      this.stored.go(0);
+    }
+
+    select(configuration, from) {
+      this.$location.url(explorerAddress(this.dataset.id, configuration, from));
+    }
+  },
+  template: `
+    <div class="stack loose">
+      <div class="halves">
+        <form class="card stack" ng-submit="$ctrl.select($ctrl.draft)">
+          <div>
+            <h2>New panel</h2>
+            <p class="muted">You can change all of this, and steer who is picked, on the next page.</p>
+          </div>
+          <goal-fields draft="$ctrl.draft"></goal-fields>
+          <div class="row"><button class="primary">Select the panel<i class="icon icon-arrow-right"></i></button></div>
+        </form>
+        <section class="card stack tight">
+          <h2>Or start from a configuration</h2>
+          <task-state task="$ctrl.stored" empty="!$ctrl.stored.total">
+            <when-empty>This dataset has none yet. A configuration is a saved recipe for a panel.</when-empty>
+            <ul class="list">
+              <li ng-repeat="stored in $ctrl.stored.items track by stored.id">
+                <button type="button" class="entry roomy" ng-click="$ctrl.select(stored.configuration, stored.id)">
+                  <span class="grow">
+                    <span class="row apart"><strong><bdi class="clamp">{{ stored.name }}</bdi></strong><small>{{ $ctrl.summary(stored.configuration) }}</small></span>
+                    <bdi class="clamp muted">{{ stored.description }}</bdi>
+                  </span>
+                  <i class="icon icon-chevron-right muted"></i>
+                </button>
+              </li>
+            </ul>
+            <list-pager pages="$ctrl.stored" noun="configurations"></list-pager>
+          </task-state>
+        </section>
+      </div>
+      <panel-list heading="Saved panels" dataset-id="$ctrl.dataset.id"></panel-list>
+    </div>`,
+};

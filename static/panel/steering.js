@@ -1,0 +1,114 @@
+import { counted } from "../shared/format.js";
+import { FEEDBACK, listed, without } from "./configuration.js";
+
+const CHIPS_OF_A_KIND = 8;
+const NAMES_SHOWN = 3;
+const OPTIONS = [
+  { key: "properties", name: "Diversify on", icon: "table-2" },
+  { key: "one_per", name: "One seat per", icon: "user-round" },
+  { key: "weight_by", name: "Weighted by", icon: "scale" },
+];
+
+/**
+ * All the feedback of a configuration, as chips that remove it. Its content is shown when there is none.
+ * `listsOnly` leaves out the options that a form beside it has fields for.
+ */
+export const feedbackChips = {
+  bindings: { datasetId: "<", configuration: "<", listsOnly: "<", onChange: "&" },
+  transclude: true,
+  controller: class {
+    static $inject = ["$element", "labels"];
+
+    constructor($element, labels) {
+      Object.assign(this, { $element, labels });
+    }
+
+    $onChanges() {
+      const { configuration } = this;
+      const whole = (key, name, icon, text) => ({ name, icon, text: () => text, changes: { [key]: null } });
+      const summed = (key, name, icon, ...nouns) => {
+        const number = key === "targets" ? Object.keys(configuration.targets ?? {}).length : listed(configuration, key).length;
+        return number ? [whole(key, name, icon, counted(number, ...nouns))] : [];
+      };
+      this.chips = [
+        ...Object.entries(FEEDBACK).flatMap(([key, { name, icon, ofPeople }]) => {
+          const entries = listed(configuration, key);
+          if (entries.length > CHIPS_OF_A_KIND && !this.all) {
+            return [{ ...summed(key, name, icon, ...(ofPeople ? ["person", "people"] : ["group"]))[0], folded: true }];
+          }
+          const text = (entry) => this.labels[ofPeople ? "person" : "group"](this.datasetId, entry);
+          return entries.map((entry) => ({ name, icon, text: () => text(entry), changes: without(configuration, key, entry) }));
+        }),
+        ...summed("quotas", "Quotas", "sliders-horizontal", "group"),
+        ...summed("earlier", "Earlier waves", "users", "person", "people"),
+        ...summed("targets", "Target shares", "scale", "property", "properties"),
+        ...OPTIONS.filter(({ key }) => !this.listsOnly && configuration[key]).map(({ key, name, icon }) =>
+          whole(key, name, icon, listed(configuration, key).join(", ")),
+        ),
+      ];
+    }
+
+    unfold() {
+      this.all = true;
+      this.$onChanges();
+    }
+
+    remove({ changes }) {
+      this.$element[0].firstElementChild.focus();
+      this.onChange({ changes });
+    }
+  },
+  template: `
+    <div class="row" tabindex="-1">
+      <span class="chip" ng-repeat="chip in $ctrl.chips track by $index" title="{{ chip.text() }}">
+        <strong><i class="icon" ng-class="'icon-' + chip.icon"></i> {{ chip.name }}</strong>
+        <bdi class="clip" ng-if="!chip.folded">{{ chip.text() }}</bdi>
+        <button type="button" class="link" ng-if="chip.folded" ng-click="$ctrl.unfold()">{{ chip.text() }}</button>
+        <button type="button" class="quiet" aria-label="Remove {{ chip.name }} {{ chip.text() }}"
+                ng-click="$ctrl.remove(chip)"><i class="icon icon-x"></i></button>
+      </span>
+      <small ng-if="!$ctrl.chips.length" ng-transclude></small>
+    </div>`,
+};
+
+export function newcomers(before, after) {
+  const seated = new Set(before.people.map(({ id }) => id));
+  return after.people.filter(({ id }) => !seated.has(id));
+}
+
+/** Who joined and who left with the last change. */
+export const panelTurnover = {
+  bindings: { before: "<", after: "<" },
+  controller: class {
+    $onChanges() {
+      const { before, after } = this;
+      this.moves = before && after && { joined: newcomers(before, after), left: newcomers(after, before) };
+    }
+  },
+  template: `
+    <div role="status">
+      <joined-and-left ng-if="$ctrl.moves" joined="$ctrl.moves.joined" left="$ctrl.moves.left"></joined-and-left>
+    </div>`,
+};
+
+export const joinedAndLeft = {
+  bindings: { joined: "<", left: "<" },
+  controller: class {
+    $onChanges() {
+      const side = (name, tone, people) => {
+        const names = people.map((person) => person.name);
+        return { name, tone, all: names.join(", "), shown: names.slice(0, NAMES_SHOWN), more: names.length - NAMES_SHOWN };
+      };
+      this.sides = [side("Joined", "good", this.joined), side("Left", "bad", this.left)].filter(({ shown }) => shown.length);
+    }
+  },
+  template: `
+    <div class="row turnover">
+      <span class="row single" ng-repeat="side in $ctrl.sides track by side.name" title="{{ side.all }}">
+        <span class="badge" ng-class="side.tone">{{ side.name }}</span>
+        <span class="clip"><span ng-repeat="name in side.shown track by $index"><bdi>{{ name }}</bdi>{{ $last ? "" : ", " }}</span></span>
+        <small class="more" ng-if="side.more > 0">+{{ side.more | count }} more</small>
+      </span>
+      <small ng-if="!$ctrl.sides.length">Nobody joined or left.</small>
+    </div>`,
+};
