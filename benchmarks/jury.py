@@ -104,7 +104,7 @@ def from_answers() -> Iterator[Row]:
         errors = half_splits(folder, 200)
         note = (
             f"200 half splits: errs {errors['chosen']:.1%} and reports {errors['reported']:.1%}; the slides' jury errs "
-            f"{errors['slides']:.1%} and reports {errors['slides reported']:.1%}; the best five {errors['best five']:.1%}"
+            f"{errors['slides']:.1%} and reports {errors['slides reported']:.1%}; best five {errors['best five']:.1%}"
         )
         cost = timed(lambda: select_jury(answers=folder / "answers.csv", truth=folder / "truth.csv"))
         yield Row("jury, held out", "Python", "bluebirds", cost, note=note)

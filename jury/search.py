@@ -13,7 +13,7 @@ from podium.jury.branch import branch_majority, branch_weighted, is_better, undo
 from podium.jury.growing import log_errors_by_size, paper_greedy
 from podium.jury.knapsack import promising_juries
 from podium.jury.majority import majority_log_error, paley_zygmund_bounds
-from podium.jury.weighted import COARSE, fold, weighted_error
+from podium.jury.weighted import COARSE, deciding_jurors, fold, weighted_error
 
 # Counted work for branch and bound: for a selection, for a point of a curve, and for one of many trial selections.
 THOROUGH, BRIEF, GLANCE = 200_000_000, 3_000_000, 100_000
@@ -118,15 +118,8 @@ class Search:
         return best
 
     def _without_idle(self, choice: Choice) -> Choice:
-        """Drop the lightest jurors of a weighted jury, as long as their votes could never turn the decision."""
-
-        def suffices(size: int) -> bool:
-            return abs(self.assess(choice.members[:size]).log_error - choice.log_error) <= TIE
-
-        size = len(choice.members)
-        if size == 1 or not suffices(size - 1):
-            return choice
-        return self.assess(choice.members[: bisect_left(range(size - 1), True, lo=1, key=suffices)])
+        size = deciding_jurors(self.rates[choice.members])
+        return choice if size == len(choice.members) else self.assess(choice.members[:size])
 
     def _branch(self, start: Choice, kept: Integers, budget: int, max_size: int, work: int) -> Choice:
         rates, costs = self.rates[kept], self.costs[kept]

@@ -5,17 +5,18 @@ all that is tiny, so nothing underflows.
 """
 
 import math
+from bisect import bisect_left
 from typing import NamedTuple
 
 import numpy as np
 
-from podium.jury.arrays import Floats, Integers
+from podium.jury.arrays import TIE, Floats, Integers
 from podium.kernels import kernel
 
 CLAMP = 1e-12
-# Counted work that covers 36 jurors with different rates, and hundreds who share a few.
+# Counted work that covers 38 jurors with different rates, and hundreds who share a few.
 EXACT_WORK = 1 << 20
-# A result is computed finely, and the juries tried on the way to it coarsely.
+# A result is computed finely, and the juries tried on the way to it coarsely, without a bound.
 FINE, COARSE = 64, 1
 
 
@@ -41,10 +42,30 @@ def weighted_error(rates: Floats, precision: int = FINE) -> WeightedError:
     if rates[0] == 0:
         return WeightedError(-math.inf, 0)
     rates = rates[: max(1, np.count_nonzero(rates < 0.5))]
-    if 2 * (weights := np.log1p(-rates) - np.log(rates))[0] > weights.sum():  # one juror outweighs all the others
+    if _has_dictator(rates):
         return WeightedError(math.log(rates[0]), 0)
     log_error, work = exact_log_error(rates, EXACT_WORK * precision // FINE)
-    return WeightedError(log_error, 0) if work >= 0 else _rounded_error(rates[::-1], precision)
+    return WeightedError(log_error, 0) if work >= 0 else rounded_error(rates[::-1], precision)
+
+
+def deciding_jurors(rates: Floats) -> int:
+    """How many of these sorted jurors are needed. The others' votes could never turn the decision."""
+    if _has_dictator(rates):
+        return 1
+    log_error, work = exact_log_error(rates, EXACT_WORK)
+
+    def suffices(size: int) -> bool:
+        fewer, done = exact_log_error(rates[:size], 2 * EXACT_WORK)
+        return done >= 0 and fewer <= log_error + TIE
+
+    if work < 0 or not suffices(len(rates) - 1):
+        return len(rates)
+    return bisect_left(range(len(rates) - 1), True, lo=1, key=suffices)
+
+
+def _has_dictator(rates: Floats) -> bool:
+    weights = np.log1p(-rates) - np.log(rates)
+    return bool(2 * weights[0] > weights.sum())
 
 
 @kernel
@@ -101,13 +122,14 @@ def _signed_sums(weights: Floats, work: int) -> tuple[Floats, Floats, int]:
     return sums, chances, done
 
 
-def _rounded_error(rates: Floats, precision: int) -> WeightedError:
+def rounded_error(rates: Floats, precision: int) -> WeightedError:
     """Bracket the error between two juries whose weights are multiples of one step. Weak jurors come first."""
     weights = np.log1p(-rates) - np.log(rates)
     # A sum that ends near 0 strays further than this with a chance below 1e-10.
     spreads = np.sqrt(np.cumsum(weights**2))
     reach = np.minimum(7 * spreads, 3.5 * spreads[-1]) + weights
     step = float(2 * reach[-1]) / (precision * min(max(1e6 / len(rates), 512), 4096))
+    step = min(step, float(spreads[-1]) / math.sqrt(len(rates)) / 2)
     limits = np.ceil(reach / step).astype(np.int64) + 2
     below = (weights / step).astype(np.int64)
     grid = np.stack([below, below + 1], axis=1) * step
@@ -125,11 +147,14 @@ def _rounded_error(rates: Floats, precision: int) -> WeightedError:
     share = np.clip((rates - neighbours[:, 1]) / (neighbours[:, 0] - neighbours[:, 1]), 0, 1)
     product, expectation = log_factors(np.stack([share, 1 - share], axis=1), neighbours)
     lower = product + expectation
+    # Rounding hardly moves the expectation, and the product needs none.
+    estimate = float(np.log(4 * rates * (1 - rates)).sum()) / 2 + expectation
+    if precision == COARSE:
+        return WeightedError(estimate, math.inf)
     # No rule beats the exact weights, so the real jurors, voting with rounded weights, err at least as often.
     rounded_up = weights / step - below > 0.5
     upper = sum(log_factors(np.stack([~rounded_up, rounded_up], axis=1).astype(np.float64), rates[:, None]))
-    # Rounding hardly moves the expectation, and the product needs none.
-    estimate = min(float(np.log(4 * rates * (1 - rates)).sum()) / 2 + expectation, upper)
+    estimate = min(estimate, upper)
     return WeightedError(estimate, math.expm1(min(max(upper - estimate, estimate - lower), 700)) + 1e-9)
 
 

@@ -100,7 +100,7 @@ def test_rounded_weights_stay_within_their_bound(seed):
     rng = np.random.default_rng(seed)
     rates = np.sort(rng.choice(rng.uniform(0.01, 0.49, 3), 150) if seed % 2 else rng.uniform(0.01, 0.49, 32))
     exact, _ = weighted.exact_log_error(rates, 1 << 26)
-    rounded = weighted.weighted_error(rates, weighted.COARSE)
+    rounded = weighted.rounded_error(rates[::-1], precision=2)
     assert 0 < rounded.rounding < 0.02
     assert abs(math.expm1(exact - rounded.log_error)) <= rounded.rounding
 

@@ -1,6 +1,7 @@
 import math
 
 import numpy as np
+import polars as pl
 import pytest
 
 from benchmarks import workloads
@@ -184,6 +185,15 @@ def test_large_juries_keep_their_limits_and_beat_the_greedy(voting, max_size):
 def test_jurors_whose_votes_could_never_count_are_not_paid():
     rates = [0.001, *np.linspace(0.48, 0.49, 60)]
     assert select_jury(listed(rates, [1] * 61), voting="weighted").ids == ["j00000"]
+    assert len(select_jury(listed([0.3] * 600, [1] * 600), voting="weighted").ids) == 599
+
+
+def test_the_limit_on_seats_is_not_passed_off_as_the_optimum():
+    rates, _ = workloads.jurors(60_000, False)
+    jury = select_jury(pl.DataFrame({"id": range(60_000), "error_rate": rates}), voting="weighted")
+    assert (len(jury.ids), jury.optimal) == (50_001, False)
+    assert jury.warnings == ["Juries of more than 50,001 were not tried."]
+    assert jury.log10_error_rate < jury_error_rate(np.sort(rates)[:50_001], log10=True)
 
 
 def test_the_order_of_the_rows_changes_nothing():
