@@ -1,0 +1,74 @@
+"""One server and one browser for all of these tests. Each test signs in, in a window of its own."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.app.server import PASSWORD, Server
+from tests.browser.app import App, chromium
+
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="package")
+def browser():
+    with chromium() as started:
+        yield started
+
+
+@pytest.fixture(scope="package")
+def server(browser, tmp_path_factory):
+    """Its users are named after their roles. The admin is made in the browser, as on a first run."""
+    with Server(tmp_path_factory.mktemp("browser") / "home") as started:
+        app = App(browser, started.url)
+        app.go("/")
+        app.sees("There is no account yet")
+        app.page.goto(started.setup_link)
+        app.audit("setup")
+        app.field("Name").fill("admin")
+        app.field("Password").fill(PASSWORD)
+        app.press("Create the account")
+        app.sees("Whom should I ask?")
+        app.context.close()
+        assert not app.faults
+        for role in ("designer", "viewer"):
+            started.add_user(role, role)
+        yield started
+
+
+@pytest.fixture
+def api(server):
+    return server.api()
+
+
+@pytest.fixture
+def demo(api):
+    """The route of the demo dataset."""
+    api.post("/demo")
+    assert api.grouped("demo")["state"] == "ready"
+    return "/datasets/demo"
+
+
+@pytest.fixture
+def app(browser, server):
+    window = App(browser, server.url)
+    yield window
+    window.context.close()
+    assert not window.faults, "\n".join(window.faults)
+
+
+@pytest.fixture
+def staff_file(tmp_path):
+    """Sixty generated colleagues."""
+    teams, sites = ["Sales", "Support", "Design", "Finance"], ["Lyon", "Osaka", "Quito"]
+    rows = [
+        f"e{n},Colleague {n},c{n}@example.org,{teams[n % 4]},{sites[n % 3]},{20 + n * 7 % 45}" for n in range(1, 61)
+    ]
+    path = tmp_path / "staff.csv"
+    path.write_text("\n".join(["id,name,email,team,site,age", *rows]))
+    return path
+
+
+@pytest.fixture
+def staff(api, staff_file):
+    """The route of a dataset that is the test's own."""
+    return f"/datasets/{api.upload(staff_file)['id']}"

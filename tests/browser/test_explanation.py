@@ -1,0 +1,285 @@
+"""The explanation page, and steering a panel on it."""
+
+import json
+import re
+from urllib.parse import quote
+
+from playwright.sync_api import expect
+
+SELECTIONS = re.compile(r"/selections\?")
+
+
+def panel_route(dataset, **configuration):
+    return f"{dataset}/panel?c={quote(json.dumps(configuration))}"
+
+
+def selected(api, dataset, **configuration):
+    return api.post(f"{dataset}/selections", json=configuration).json()
+
+
+def names(panel):
+    return [person["name"] for person in panel["people"]]
+
+
+def reference(group):
+    return {"property": group["property"], "bucket": group["bucket"]}
+
+
+def choose_group(app, group):
+    app.field("Search groups").fill(group["label"])
+    app.page.get_by_role("list", name="Groups by weight").get_by_text(group["label"], exact=True).click()
+    expect(app.page.get_by_role("heading", name=group["label"], level=2)).to_be_visible()
+
+
+def test_a_toggle_changes_the_panel(app, api, demo):
+    before = selected(api, demo)
+    group = before["groups"][0]
+    after = selected(api, demo, must_not=[reference(group)])
+    assert names(before) != names(after)
+
+    app.sign_in("designer")
+    app.follow(re.compile("Restaurant reviewers"))
+    app.sees("Summer Pavilion")
+    app.audit("new-panel")
+    app.press("Select the panel")
+    expect(app.members).to_have_text(names(before))
+    expect(app.page.locator(".traits").first).to_contain_text(before["people"][0]["groups"][0]["label"])
+    app.sees(f"{before['coverage']['covered']:,} of {before['coverage']['total']:,}")
+    expect(app.page.locator("proven-share")).to_have_text(re.compile(r"\d+%\s+proved"))
+
+    app.press("Must not have")
+    expect(app.members).to_have_text(names(after))
+    expect(app.button("Must not have")).to_have_attribute("aria-pressed", "true")
+    app.sees("0 eligible, 0 on the panel")
+    turnover = app.page.locator("panel-turnover")
+    expect(turnover).to_contain_text(next(name for name in names(after) if name not in names(before)))
+    expect(turnover).to_contain_text(next(name for name in names(before) if name not in names(after)))
+    app.audit("explanation")
+
+    app.press("Undo")
+    expect(app.members).to_have_text(names(before))
+    app.press("Redo")
+    expect(app.members).to_have_text(names(after))
+    app.press(f"Remove Must not have {group['label']}")
+    expect(app.members).to_have_text(names(before))
+
+
+def test_each_toggle_is_its_feedback_and_switches_its_opposite_off(app, api, demo):
+    group = api.post(f"{demo}/selections/missing", json={}).json()["groups"][0]
+    named = [reference(group)]
+    app.sign_in("viewer", f"{demo}/panel")
+    choose_group(app, group)
+    expect(app.page.get_by_role("img", name="Not covered").first).to_be_visible()
+    for toggle, configuration in [
+        ("Diversify first", {"priority": named}),
+        ("Do not diversify", {"ignore": named}),
+        ("Must not have", {"ignore": named, "must_not": named}),
+        ("Must have", {"ignore": named, "must": named}),
+    ]:
+        with app.page.expect_request(SELECTIONS) as sent:
+            app.press(toggle)
+        assert sent.value.post_data_json == configuration
+        expect(app.members).to_have_text(names(selected(api, demo, **configuration)))
+
+
+def test_the_address_restores_the_view_even_through_sign_in(app, api, demo):
+    tokyo = {"property": "livesIn", "bucket": "Tokyo"}
+    app.sign_in("designer", panel_route(demo, size=5, goal="mirror"))
+    choose_group(app, {"label": "livesIn: Tokyo"})
+    app.press("Must have")
+    expected = names(selected(api, demo, size=5, goal="mirror", must=[tokyo]))
+    expect(app.members).to_have_text(expected)
+
+    route = app.page.url.partition("#!")[2]
+    app.context.clear_cookies()
+    app.page.goto("about:blank")
+    app.sign_in("viewer", route)
+    expect(app.members).to_have_text(expected)
+    expect(app.field("Search groups")).to_have_value("livesIn: Tokyo")
+    expect(app.button("Must have")).to_have_attribute("aria-pressed", "true")
+    expect(app.button("Remove Must have livesIn: Tokyo")).to_be_visible()
+
+    app.go(f"{demo}/panel?c=%7B%22si")
+    app.sees("This address is incomplete")
+    expect(app.members).to_have_count(8)
+
+
+def test_why_this_person_and_why_not_them(app, api, demo):
+    panel = selected(api, demo)
+    member = panel["people"][0]
+    other = next(each for each in api.get(f"{demo}/people").json()["items"] if each["name"] not in names(panel))
+    app.sign_in("designer", f"{demo}/panel")
+
+    app.members.first.click()
+    app.sees(api.post(f"{demo}/selections/why", json={}, params={"person": member["id"]}).json()["message"])
+    app.press("Show their profile")
+    expect(app.page.locator(".facts")).to_contain_text("livesIn")
+    app.audit("person")
+    app.press("Exclude")
+    expect(app.members).to_have_text(names(selected(api, demo, exclude=[member["id"]])))
+
+    app.field("Why not them").fill(other["id"])
+    app.page.get_by_role("list", name="People found").get_by_text(other["name"]).first.click()
+    app.sees("Why not this person")
+    app.press("Keep")
+    app.sees("Why this person")
+    app.field("Why not them").fill("")
+    expect(app.members).to_have_text(names(selected(api, demo, exclude=[member["id"]], keep=[other["id"]])))
+
+
+def test_quotas_show_the_pool_and_relax_in_one_click(app, api, staff):
+    app.sign_in("designer", panel_route(staff, size=6))
+    app.press("Quotas")
+    app.press(re.compile("^site"))
+    expect(app.page.get_by_role("row", name="site: Lyon")).to_contain_text("20")
+    app.field("At least, site: Lyon").fill("4")
+    app.field("At least, site: Osaka").fill("50%")
+    with app.refused(422):
+        app.press("Apply quotas")
+        expect(app.button("Relax the quotas")).to_be_visible()
+    app.audit("quotas")
+    with app.page.expect_response(SELECTIONS) as reply:
+        app.press("Relax the quotas")
+    assert sum(quota["actual"] for quota in reply.value.json()["quotas"]) == 6
+    expect(app.page.get_by_role("alert")).to_have_count(0)
+
+    app.press(re.compile("^Remove Quotas"))
+    app.press(re.compile("^site"))
+    app.press("Fill blanks with the pool's shares")
+    expect(app.field("At most, site: Quito")).to_have_value("33.3%")
+    app.press(re.compile("^age"))
+    app.field("From").fill("60")
+    app.press("Add range")
+    app.field("At least, age 60..").fill("3")
+    with app.page.expect_response(SELECTIONS) as reply:
+        app.press("Apply quotas")
+    assert reply.value.json()["quotas"][-1]["actual"] >= 3
+
+
+def test_the_slower_views_load_only_when_opened(app, api, demo):
+    asked = []
+    app.page.on("request", lambda request: asked.append(request.url))
+    app.sign_in("designer", f"{demo}/panel")
+    expect(app.members).to_have_count(8)
+    assert not [url for url in asked if re.search("/selections/(suggestions|grid|sizes|random)", url)]
+
+    app.press("Coverage grid")
+    grid = api.post(f"{demo}/selections/grid", json={}, params={"limit": 20}).json()
+    expect(app.page.locator(".dot")).to_have_count(sum(map(len, grid["members"])))
+    app.audit("grid")
+
+    app.press("Against random")
+    app.sees(f"{api.post(f'{demo}/selections/random', json={}).json()['top_coverage']['mean']:.1%}")
+    app.audit("random")
+
+    app.press("Suggestions")
+    suggestion = api.post(f"{demo}/selections/suggestions", json={}).json()["suggestions"][0]
+    expect(app.button(f"Apply: {suggestion['message']}")).to_be_visible()
+    app.audit("suggestions")
+    app.press(f"Apply: {suggestion['message']}")
+    expect(app.page.locator("panel-turnover")).to_contain_text(suggestion["joined"][0]["name"])
+
+    app.press("Choose a size")
+    larger = app.button(re.compile(r"^Use \d+ people")).last
+    size = int(re.search(r"\d+", larger.inner_text())[0])
+    app.audit("sizes")
+    larger.click()
+    app.press("Overview")
+    expect(app.page.get_by_role("heading", name=f"{size} people")).to_be_visible()
+
+
+def test_options_and_configurations(app, api, staff):
+    app.sign_in("designer", f"{staff}/panel")
+    app.field("People").fill("4")
+    expect(app.members).to_have_count(4)
+    app.press("Options")
+    app.field("Which groups matter most?").select_option(label="Treat all groups alike")
+    app.field("Reserves").fill("2")
+    app.field("One seat per").fill("team")
+    app.audit("options")
+    app.confirm("Apply")
+    wanted = {"size": 4, "weights": "iden", "reserves": 2, "one_per": "team"}
+    expect(app.members).to_have_text(names(selected(api, staff, **wanted)))
+    expect(app.page.get_by_role("list", name="Reserves").get_by_role("listitem")).to_have_count(2)
+
+    app.press("Save configuration")
+    app.field("Name").fill("One from each team")
+    app.confirm("Save")
+    app.field("People").fill("3")
+    expect(app.members).to_have_count(3)
+    app.press("Save configuration")
+    app.confirm("Replace")
+    (stored,) = api.get(f"{staff}/configurations").json()["items"]
+    assert stored["configuration"].items() >= (wanted | {"size": 3}).items()
+
+    app.go(staff)
+    app.press(re.compile("^One from each team"))
+    expect(app.members).to_have_count(3)
+
+
+def test_a_slow_reply_never_overwrites_a_newer_one(app, api, demo):
+    app.sign_in("designer", f"{demo}/panel")
+    expect(app.members).to_have_count(8)
+    held = []
+    app.page.route(SELECTIONS, lambda route: route.continue_() if held else held.append(route))
+    with app.page.expect_request(SELECTIONS) as slow:
+        app.field("People").fill("3")
+    app.field("People").fill("5")
+    expect(app.members).to_have_count(5)
+    held[0].continue_()
+    assert len(slow.value.response().json()["people"]) == 3
+    app.press("Next groups")
+    app.sees("16–30 of")
+    expect(app.members).to_have_count(5)
+
+
+def test_a_proof_that_hangs_does_not_hold_up_a_toggle(app, demo):
+    held = []
+    app.page.route("**/proof*", lambda route: held.append(route))
+    with app.page.expect_request("**/proof*"):
+        app.sign_in("designer", f"{demo}/panel")
+    app.press("Must not have")
+    app.sees("Joined")
+    app.sees("Proving…")
+    app.page.unroute("**/proof*")
+    expect(app.page.locator("proven-share")).to_contain_text("proved")
+
+
+def test_a_failure_keeps_the_last_panel_and_can_be_retried(app, demo):
+    app.sign_in("designer", f"{demo}/panel")
+    expect(app.members).to_have_count(8)
+    with app.refused("ERR_FAILED"):
+        app.page.route(SELECTIONS, lambda route: route.abort(), times=1)
+        app.field("People").fill("4")
+        app.sees("The server cannot be reached")
+    expect(app.members).to_have_count(8)
+    expect(app.button("Save panel")).to_have_count(0)
+    app.press("Try again")
+    expect(app.members).to_have_count(4)
+
+
+def test_steering_from_the_keyboard(app, demo):
+    def tab_to(control):
+        for _ in range(60):
+            app.page.keyboard.press("Tab")
+            if control.evaluate("control => control === document.activeElement"):
+                return
+        raise AssertionError("Tab never reaches it")
+
+    app.sign_in("designer", f"{demo}/panel")
+    expect(app.members).to_have_count(8)
+    before = app.members.all_inner_texts()
+    tab_to(app.page.locator(".groups button").nth(1))
+    app.page.keyboard.press("Enter")
+    app.page.keyboard.press("Tab")
+    app.page.keyboard.press("Tab")
+    app.page.keyboard.press("Space")
+    expect(app.members).not_to_have_text(before)
+    expect(app.button("Must not have")).to_be_focused()
+    app.page.keyboard.press("Control+z")
+    expect(app.members).to_have_text(before)
+
+    app.button("Save panel").press("Enter")
+    expect(app.field("Name")).to_be_focused()
+    app.page.keyboard.press("Escape")
+    expect(app.button("Save panel")).to_be_focused()
