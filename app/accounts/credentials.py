@@ -1,0 +1,122 @@
+"""Bearer tokens for services and sessions for browsers. Only their hashes are stored."""
+
+import hashlib
+import secrets
+from datetime import datetime, timedelta
+from typing import NamedTuple, get_args
+
+from sqlalchemy import bindparam, delete, select
+from typing_extensions import TypedDict
+
+from podium.app.errors import ServiceError
+from podium.app.names import Name
+from podium.app.paging import Page, Paging
+from podium.app.store.database import get, reading, writing
+from podium.app.store.rows import Owned, Role, SessionRow, TokenRow, UserRow, now
+from podium.config.schema import Schema
+from podium.config.settings import settings
+
+ROLES: tuple[Role, ...] = get_args(Role)
+
+_TOKEN_HOLDER = select(TokenRow.id, TokenRow.name, TokenRow.role).where(TokenRow.digest == bindparam("digest"))
+_SESSION_HOLDER = (
+    select(UserRow.id, UserRow.name, UserRow.role)
+    .join(SessionRow)
+    .where(SessionRow.digest == bindparam("digest"), SessionRow.created_at > bindparam("oldest"))
+)
+
+
+class Caller(NamedTuple):
+    """A user or a token."""
+
+    id: str
+    name: str
+    role: Role
+
+    def is_at_least(self, role: Role) -> bool:
+        return ROLES.index(self.role) >= ROLES.index(role)
+
+    def can_manage(self, thing: Owned) -> bool:
+        return self.role == "admin" or (self.role == "designer" and thing.owner_id == self.id)
+
+    def must_manage(self, thing: Owned) -> None:
+        if not self.can_manage(thing):
+            raise ServiceError(403, "forbidden", f"Only an admin or its owner, {thing.owner}, may do this.")
+
+    def as_owner(self) -> dict[str, str]:
+        return {"owner_id": self.id, "owner": self.name}
+
+
+PODIUM = Caller("podium", "Podium", "admin")
+
+
+class TokenRequest(Schema):
+    name: Name
+    """What the token is for."""
+    role: Role
+
+
+class Token(TypedDict):
+    id: str
+    name: str
+    role: Role
+    created_at: datetime
+
+
+class NewToken(Token):
+    token: str
+    """Shown only now."""
+
+
+def _digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode()).hexdigest()
+
+
+def _describe(row: TokenRow) -> Token:
+    return {"id": row.id, "name": row.name, "role": row.role, "created_at": row.created_at}
+
+
+def create_token(wanted: TokenRequest) -> NewToken:
+    secret = f"podium_{secrets.token_hex(24)}"
+    with writing() as db:
+        db.add(row := TokenRow(digest=_digest(secret), name=wanted.name, role=wanted.role))
+    return {**_describe(row), "token": secret}
+
+
+def list_tokens(paging: Paging) -> Page[Token]:
+    with reading() as db:
+        return paging.of_rows(db, select(TokenRow).order_by(TokenRow.created_at), _describe)
+
+
+def revoke_token(id: str) -> None:
+    with writing() as db:
+        db.delete(get(db, TokenRow, id, "token"))
+
+
+def token_holder(secret: str) -> Caller | None:
+    with reading() as db:
+        found = db.execute(_TOKEN_HOLDER, {"digest": _digest(secret)}).first()
+    return Caller(*found) if found else None
+
+
+def _oldest_session() -> datetime:
+    return now() - timedelta(hours=settings().session_hours)
+
+
+def start_session(user_id: str) -> str:
+    secret = secrets.token_hex(24)
+    with writing() as db:
+        db.execute(delete(SessionRow).where(SessionRow.created_at < _oldest_session()))
+        db.add(SessionRow(digest=_digest(secret), user_id=user_id))
+    return secret
+
+
+def end_session(secret: str) -> None:
+    with writing() as db:
+        db.execute(delete(SessionRow).where(SessionRow.digest == _digest(secret)))
+
+
+def session_holder(secret: str) -> Caller | None:
+    with reading() as db:
+        found = db.execute(_SESSION_HOLDER, {"digest": _digest(secret), "oldest": _oldest_session()}).first()
+    return Caller(*found) if found else None

@@ -1,0 +1,198 @@
+"""What is in a dataset: its columns, properties and people."""
+
+from typing import Any
+
+import numpy as np
+import polars as pl
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from podium.app.accounts.callers import caller
+from podium.app.api.routing import route
+from podium.app.api.selections import OfPerson, Resting
+from podium.app.datasets import contacts
+from podium.app.datasets.view import open_view
+from podium.app.paging import Page, Search
+from podium.config.configuration import Configuration
+from podium.config.grouping import ColumnGrouping
+from podium.config.schema import GroupName, Schema
+from podium.grouping.dataset import Dataset
+from podium.grouping.filters import apply_filters, members_of
+from podium.grouping.inspection import Bar, InspectedColumn, InspectedGroup
+from podium.grouping.names import resolve
+from podium.grouping.properties import PropertyKind
+from podium.grouping.source import spread
+from podium.selection.results import Person
+
+FIRST_ROWS = 8
+GROUPS_IN_PREVIEW = 100
+
+
+class Column(InspectedColumn):
+    cells: list[Any]
+    """Those of the first rows, as they were given."""
+    groups: list[InspectedGroup]
+    """The first 100."""
+    group_count: int
+    histogram: list[Bar]
+    warnings: list[str]
+
+
+class Columns(Page[Column]):
+    warnings: list[str]
+    """The whole dataset's."""
+
+
+class Trial(Schema):
+    column: str
+    grouping: ColumnGrouping | None = None
+    """The column's part of a grouping."""
+
+
+class SizedBucket(TypedDict):
+    bucket: str
+    label: str
+    text: str
+    """The bucket alone, without its property."""
+    size: int
+
+
+class ListedProperty(TypedDict):
+    name: str
+    label: str
+    kind: PropertyKind
+    buckets: list[SizedBucket]
+
+
+class ListedPerson(Person):
+    opted_out: bool
+
+
+class Cell(TypedDict):
+    column: str
+    value: Any
+
+
+class Profile(ListedPerson):
+    cells: list[Cell]
+    """Those that are not empty."""
+
+
+class PoolRequest(Schema):
+    configuration: Configuration = Field(default_factory=Configuration)
+    """Its must, must_not, exclude and earlier make the pool."""
+    groups: list[GroupName] = Field(default_factory=list, max_length=1000)
+    """Groups or ranges. A property alone stands for each of its buckets."""
+
+
+class PoolCount(TypedDict):
+    group: dict[str, str | None]
+    """Its property and bucket, as a quota names them."""
+    label: str
+    pool: int
+
+
+class Pool(TypedDict):
+    population: int
+    eligible: int
+    groups: list[PoolCount]
+
+
+def _column(dataset: Dataset, name: str, grouping: ColumnGrouping | None = None) -> Column:
+    preview = dataset.preview(name, grouping)
+    given = dataset.cells[preview["column"]["name"]]
+    first_rows = np.arange(min(FIRST_ROWS, dataset.index.population), dtype=np.uint32)
+    return {
+        **preview["column"],
+        "cells": spread(given.rows, given.cells, first_rows).to_list(),
+        "groups": preview["groups"][:GROUPS_IN_PREVIEW],
+        "group_count": len(preview["groups"]),
+        "histogram": preview["histogram"],
+        "warnings": preview["warnings"],
+    }
+
+
+@route("GET /datasets/{dataset}/columns", "designer")
+def list_columns(dataset: str, query: Search) -> Columns:
+    """How each column was read, with its first cells, its groups and its histogram."""
+    people = open_view(dataset, caller()).dataset
+    found = [each.name for each in people.columns if query.matches(each.name, each.label)]
+    return {**query.of(found, lambda name: _column(people, name)), "warnings": people.warnings}
+
+
+@route("POST /datasets/{dataset}/columns/preview", "designer")
+def preview_column(dataset: str, body: Trial) -> Column:
+    """A column as another grouping of it would read it. Stores nothing."""
+    return _column(open_view(dataset, caller()).dataset, body.column, body.grouping)
+
+
+@route("GET /datasets/{dataset}/properties", "viewer")
+def list_properties(dataset: str, query: Search) -> Page[ListedProperty]:
+    """The properties and their buckets."""
+    index = open_view(dataset, caller()).dataset.index
+
+    def describe(number: int) -> ListedProperty:
+        name, label, kind, buckets, *_ = index.properties[number]
+        sizes = index.sizes[index.groups_of_property(number)].tolist()
+        sized = [
+            SizedBucket(bucket=each.key, label=each.label, text=each.text, size=size)
+            for each, size in zip(buckets, sizes, strict=True)
+        ]
+        return {"name": name, "label": label, "kind": kind, "buckets": sized}
+
+    return query.of([at for at, each in enumerate(index.properties) if query.matches(each.name, each.label)], describe)
+
+
+@route("GET /datasets/{dataset}/people", "viewer")
+def list_people(dataset: str, query: Search) -> Page[ListedPerson]:
+    """Find people by id or name or, except for viewers, by e-mail address. An exact match comes first."""
+    view = open_view(dataset, caller())
+    people, wanted = view.dataset, query.search.strip().lower()
+    ids, names = people.ids.str.to_lowercase(), people.names.str.to_lowercase()
+    found = (ids.str.contains(wanted, literal=True) | names.str.contains(wanted, literal=True)).to_numpy(writable=True)
+    if "@" in wanted and view.mask is None:
+        found[view.folder.addresses.filter(pl.col("email").str.contains(wanted, literal=True))["person"]] = True
+    in_order = people.person_of_row[found[people.person_of_row]]
+    exact = ((ids == wanted) | (names == wanted)).to_numpy()[in_order]
+    opted_out = contacts.opted_out(view)
+    return query.of(
+        np.concatenate((in_order[exact], in_order[~exact])).tolist(),
+        lambda person: ListedPerson(id=people.ids[person], name=people.names[person], opted_out=person in opted_out),
+    )
+
+
+@route("GET /datasets/{dataset}/person", "viewer")
+def get_person(dataset: str, query: OfPerson) -> Profile:
+    """One person's cells."""
+    view = open_view(dataset, caller())
+    person = int(view.dataset.find([query.person])[0])
+    cells = [Cell(column=column.name, value=column.to_list()[0]) for column in view.dataset.rows([person])]
+    return {
+        "id": view.dataset.ids[person],
+        "name": view.dataset.names[person],
+        "opted_out": person in contacts.opted_out(view),
+        "cells": [each for each in cells if each["value"] is not None],
+    }
+
+
+@route("POST /datasets/{dataset}/pool", "viewer")
+def count_pool(dataset: str, body: PoolRequest, query: Resting) -> Pool:
+    """How many eligible people some groups have, even when no panel meets the quotas."""
+    view, given = open_view(dataset, caller()), body.configuration
+    people, index = view.dataset, view.dataset.index
+    eligible = apply_filters(people, given.must, given.must_not).eligible.copy()
+    eligible[people.find([*given.exclude, *given.earlier])] = False
+    eligible[contacts.unavailable(view, query.rest_days)] = False
+    counts: list[PoolCount] = []
+    for named in dict.fromkeys(resolve(index, name) for name in body.groups):
+        if named.limits:
+            pool = int(np.count_nonzero(members_of(people, named) & eligible))
+            label = f"{named.property} {named.bucket}"
+            counts.append({"group": {"property": named.property, "bucket": named.bucket}, "label": label, "pool": pool})
+        for group in named.groups:
+            described, bucket = index.descriptions[group]
+            pool = int(np.count_nonzero(eligible[index.members(group)]))
+            counts.append(
+                {"group": {"property": described.name, "bucket": bucket.key}, "label": bucket.label, "pool": pool}
+            )
+    return {"population": index.population, "eligible": int(np.count_nonzero(eligible)), "groups": counts}

@@ -1,0 +1,162 @@
+"""Named configurations, stored with a dataset (section 7)."""
+
+from collections import Counter
+from collections.abc import Callable
+from datetime import datetime
+from importlib.resources import files
+from typing import Any
+
+import orjson
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+from typing_extensions import TypedDict
+
+from podium.app.accounts.credentials import PODIUM, Caller
+from podium.app.datasets.view import View, open_view
+from podium.app.errors import ServiceError, check_revision
+from podium.app.names import tidy
+from podium.app.paging import Page, Paging
+from podium.app.store.database import get, reading, writing
+from podium.app.store.rows import ConfigurationRow, Document
+from podium.config.configuration import Configuration
+from podium.errors import ConfigurationError, InputError, LimitError, PodiumError, Problem
+from podium.selection.select import check
+
+MAX_IN_UPLOAD = 500
+
+
+class StoredConfiguration(TypedDict):
+    id: str
+    name: str
+    description: str
+    configuration: dict[str, Any]
+    """Ready to be posted as a selection."""
+    owner: str
+    can_manage: bool
+    revision: int
+    updated_at: datetime
+
+
+def as_document(configuration: Configuration) -> Document:
+    """The keys that were given and, as defaults may change, those that decide the panel."""
+    always = {"size", "seed", "format"}
+    return configuration.model_dump(mode="json", include=always | configuration.model_fields_set, exclude_none=True)
+
+
+def _describer(view: View) -> Callable[[ConfigurationRow], StoredConfiguration]:
+    def describe(row: ConfigurationRow) -> StoredConfiguration:
+        shown = view.shown_configuration(row.configuration)
+        return {
+            "id": row.id,
+            "name": shown["name"],
+            "description": shown.get("description", ""),
+            "configuration": shown,
+            "owner": row.owner,
+            "can_manage": view.caller.can_manage(row),
+            "revision": row.revision,
+            "updated_at": row.updated_at,
+        }
+
+    return describe
+
+
+def _checked(view: View, configuration: Configuration) -> Document:
+    if not configuration.name.strip(" \t\r\n\0").strip():
+        raise ConfigurationError("A stored configuration needs a name.")
+    check(view.dataset, configuration)
+    return as_document(configuration) | {"name": tidy(configuration.name)}
+
+
+def _named(db: Session, dataset_id: str, name: str) -> ConfigurationRow | None:
+    return db.scalar(select(ConfigurationRow).filter_by(dataset_id=dataset_id, name=name))
+
+
+def _check_name_is_free(db: Session, dataset_id: str, name: str) -> None:
+    if _named(db, dataset_id, name):
+        raise ServiceError(409, "name_in_use", f"This dataset has a configuration named {name!r}. Choose another name.")
+
+
+def _put(db: Session, dataset_id: str, document: Document, caller: Caller) -> ConfigurationRow:
+    if row := _named(db, dataset_id, document["name"]):
+        row.revise()
+    else:
+        db.add(row := ConfigurationRow(dataset_id=dataset_id, name=document["name"], **caller.as_owner()))
+    row.configuration = document
+    return row
+
+
+def list_configurations(view: View, paging: Paging) -> Page[StoredConfiguration]:
+    query = select(ConfigurationRow).filter_by(dataset_id=view.row.id).order_by(ConfigurationRow.created_at)
+    with reading() as db:
+        return paging.of_rows(db, query, _describer(view))
+
+
+def _open(id: str, caller: Caller) -> tuple[ConfigurationRow, View]:
+    with reading() as db:
+        row = get(db, ConfigurationRow, id, "configuration")
+    return row, open_view(row.dataset_id, caller)
+
+
+def get_configuration(id: str, caller: Caller) -> StoredConfiguration:
+    row, view = _open(id, caller)
+    return _describer(view)(row)
+
+
+def create_configuration(view: View, configuration: Configuration) -> StoredConfiguration:
+    document = _checked(view, configuration)
+    with writing() as db:
+        view.check_unchanged(db)
+        _check_name_is_free(db, view.row.id, document["name"])
+        row = _put(db, view.row.id, document, view.caller)
+    return _describer(view)(row)
+
+
+def upload_configurations(view: View, source: str, given: object) -> list[StoredConfiguration]:
+    """All are checked before any is stored."""
+    entries = given if isinstance(given, list) else [given]
+    if len(entries) > MAX_IN_UPLOAD:
+        raise LimitError(f"{source} has {len(entries):,} configurations, and one upload takes {MAX_IN_UPLOAD}.")
+    documents, problems = [], []
+    names: Counter[str] = Counter()
+    for number, entry in enumerate(entries, 1):
+        try:
+            documents.append(document := _checked(view, Configuration.parse(entry)))
+            names[document["name"]] += 1
+            if names[document["name"]] > 1:
+                raise ConfigurationError("An earlier configuration in the file has the same name.")
+        except PodiumError as error:
+            name = entry.get("name") if isinstance(entry, dict) else None
+            problems.append(Problem(f"{name!r}: {error}" if name else str(error), number))
+    if problems:
+        raise InputError.from_problems(source, problems)
+    with writing() as db:
+        view.check_unchanged(db)
+        rows = [_put(db, view.row.id, document, view.caller) for document in documents]
+    return list(map(_describer(view), rows))
+
+
+def add_shipped(db: Session, dataset_id: str) -> None:
+    """The demo's configurations."""
+    for document in orjson.loads(files("podium.config").joinpath("demo-configurations.json").read_bytes()):
+        _put(db, dataset_id, as_document(Configuration.parse(document)), PODIUM)
+
+
+def change_configuration(id: str, revision: int, configuration: Configuration, caller: Caller) -> StoredConfiguration:
+    row, view = _open(id, caller)
+    caller.must_manage(row)
+    document = _checked(view, configuration)
+    with writing() as db:
+        view.check_unchanged(db)
+        row = get(db, ConfigurationRow, id, "configuration")
+        check_revision("configuration", row.revision, revision)
+        if document["name"] != row.name:
+            _check_name_is_free(db, row.dataset_id, document["name"])
+        row.name, row.configuration = document["name"], document
+        row.revise()
+    return _describer(view)(row)
+
+
+def delete_configuration(id: str, caller: Caller) -> None:
+    with writing() as db:
+        caller.must_manage(row := get(db, ConfigurationRow, id, "configuration"))
+        db.delete(row)

@@ -1,0 +1,74 @@
+"""The versions that this process has open. A folder never changes, so what is worked out from it stays true."""
+
+import gc
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from pathlib import Path
+from typing import Any, TypeVar
+
+from podium.app.datasets.identity import Directory
+from podium.app.store import home
+from podium.app.store.rows import VersionRow, new_id
+from podium.grouping.dataset import Dataset
+
+OPEN_VERSIONS = 8
+REMEMBERED = 8
+
+Value = TypeVar("Value")
+
+
+class Recent:
+    """The last few values that were asked for."""
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self._values: OrderedDict[Hashable, Any] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def get(self, key: Hashable, make: Callable[[], Value]) -> Value:
+        value: Value | None = self._values.get(key)
+        if value is None:
+            value = make()  # outside the lock, so that a slow one holds up no other
+        with self._lock:
+            self._values[key] = value
+            self._values.move_to_end(key)
+            if len(self._values) > self.size:
+                self._values.popitem(last=False)
+        return value
+
+    def forget(self, is_gone: Callable[[Any], bool]) -> bool:
+        """Whether anything was."""
+        with self._lock:
+            gone = list(filter(is_gone, self._values))
+            for key in gone:
+                del self._values[key]
+        return bool(gone)
+
+
+class Folder(Directory):
+    def __init__(self, path: Path, numbering: str) -> None:
+        super().__init__(Dataset.open(path), numbering)
+        self.derived = Recent(REMEMBERED)
+        self.panels = Recent(REMEMBERED)
+
+
+_open = Recent(OPEN_VERSIONS)
+
+
+def open_folder(version: VersionRow) -> Folder:
+    path = home.versions() / version.folder
+    return _open.get(path, lambda: Folder(path, version.numbering))
+
+
+def write_folder(dataset: Dataset) -> str:
+    """The caller holds the lock "versions", and sweeps before it lets go."""
+    dataset.save(path := home.versions() / new_id())
+    home.flush(path)
+    return path.name
+
+
+def forget_removed() -> None:
+    """Let go of versions that were erased from or deleted, so that their bytes leave the disk and this process."""
+    if _open.forget(lambda path: not path.exists()):
+        gc.collect()

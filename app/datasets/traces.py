@@ -1,0 +1,114 @@
+"""What the database may hold of people who are being erased, and its removal."""
+
+import re
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
+
+from podium.app.datasets import contacts, mentions
+from podium.app.datasets.identity import EMAIL, Identity
+from podium.app.store.rows import (
+    ConfigurationRow,
+    DatasetRow,
+    Document,
+    InvitationRow,
+    JobRow,
+    JuryRow,
+    OptOutRow,
+    PanelRow,
+    VersionRow,
+)
+from podium.grouping.dataset import Dataset
+
+# A shorter id, such as 17, would be found in text that is not about its person.
+SHORTEST_ID_IN_PROSE = 5
+
+Value = TypeVar("Value")
+
+
+class Traces:
+    def __init__(self, identities: set[Identity]) -> None:
+        self.people = {each[:2] for each in identities if each.person}
+        self.emails = {each.email for each in identities if each.email}
+        self.words = {id for _, id in self.people if id and len(id) >= SHORTEST_ID_IN_PROSE}
+        self.ids: dict[int | None, set[str]] = {}
+        self.remaining: dict[int, Dataset] = {}
+
+    def add(self, version: int, ids: list[str], names: Iterable[str], remaining: Dataset) -> None:
+        self.ids[version], self.remaining[version] = set(ids), remaining
+        self.words |= {name for name in names if " " in name}
+
+    def remove_from(self, db: Session, dataset: DatasetRow) -> None:
+        def rows(table: Any) -> list[Any]:
+            return list(db.scalars(select(table).filter_by(dataset_id=dataset.id)))
+
+        for mark in rows(OptOutRow) + rows(InvitationRow):
+            if (mark.numbering, mark.person) in self.people or mark.email in self.emails:
+                db.delete(mark)
+        contacts.note_change(db, dataset.id)
+        # Evaluations can be run again, and an old failure may quote a cell. A grouping that has just begun stays.
+        ended = JobRow.state.not_in(("queued", "running")) | (JobRow.kind == "evaluation")
+        db.execute(delete(JobRow).where(JobRow.dataset_id == dataset.id, ended))
+        for job in rows(JobRow):
+            job.request = self._without_emails(job.request)
+        dataset.name = self._prose(dataset.name)
+        for version in rows(VersionRow):
+            version.source = self._prose(version.source)
+        for stored in rows(ConfigurationRow):
+            stored.name = self._prose(stored.name)
+            stored.configuration = self._configuration(stored.configuration, self._ids_in(dataset.version))
+            if db.is_modified(stored):
+                stored.revise()
+        for panel in rows(PanelRow):
+            self._panel(panel)
+            if db.is_modified(panel):
+                panel.revise()
+        for jury in db.scalars(
+            select(JuryRow).where((JuryRow.dataset_id == dataset.id) | JuryRow.dataset_id.is_(None))
+        ):
+            gone = self.ids.get(jury.version, set()) if jury.dataset_id else self.words
+            jurors = [each | {"id": mentions.ERASED} if each["id"] in gone else each for each in jury.result["jurors"]]
+            jury.result = self._without_emails(
+                jury.result | {"jurors": jurors, "warnings": self._prose(jury.result["warnings"])}
+            )
+            jury.name, jury.configuration = self._prose(jury.name), self._without_emails(jury.configuration)
+
+    def _ids_in(self, version: int | None) -> set[str]:
+        """A stored configuration may still name somebody who was only in earlier versions."""
+        return self.ids.get(version) or set().union(*self.ids.values())
+
+    def _without_emails(self, value: Value) -> Value:
+        return mentions.replacing(
+            re.compile(EMAIL), lambda found: mentions.ERASED if found[0].lower() in self.emails else found[0], value
+        )
+
+    def _prose(self, value: Value) -> Value:
+        if self.words:
+            words = "|".join(map(re.escape, sorted(self.words, key=len, reverse=True)))
+            value = mentions.replacing(re.compile(rf"(?<!\w)(?:{words})(?!\w)", re.IGNORECASE), mentions.ERASED, value)
+        return self._without_emails(value)
+
+    def _configuration(self, configuration: Document, gone: set[str]) -> Document:
+        kept = mentions.with_people_renamed(configuration, lambda id: None if id in gone or id in self.words else id)
+        return self._without_emails(
+            kept | {key: self._prose(kept[key]) for key in ("name", "description") if key in kept}
+        )
+
+    def _panel(self, panel: PanelRow) -> None:
+        gone = self.ids.get(panel.version, set())
+        panel.name, panel.configuration = self._prose(panel.name), self._configuration(panel.configuration, gone)
+        if not gone:
+            return
+        panel.members = [
+            each | {"id": None, "status": "erased"} if each["id"] in gone else each for each in panel.members
+        ]
+        groups = {(each.name, bucket.key) for each, bucket in self.remaining[panel.version].index.descriptions}
+        seat: Document = {"id": "", "name": mentions.ERASED, "gain": None, "groups": []}
+        panel.result = panel.result | {
+            "people": [each | seat if each["id"] in gone else each for each in panel.result["people"]],
+            "reserves": [each for each in panel.result["reserves"] if each["id"] not in gone],
+            "groups": [each for each in panel.result["groups"] if (each["property"], each["bucket"]) in groups],
+            "warnings": self._prose(panel.result["warnings"]),
+        }

@@ -1,0 +1,133 @@
+"""One version of a dataset, as one caller may see it. Contact details are hidden here, and nowhere else."""
+
+import dataclasses
+from dataclasses import dataclass
+from functools import cached_property
+
+import polars as pl
+from sqlalchemy import bindparam, func, select
+from sqlalchemy.orm import Session
+
+from podium.app.accounts.credentials import Caller
+from podium.app.datasets import mentions
+from podium.app.datasets.folders import Folder, open_folder
+from podium.app.datasets.identity import EMAIL
+from podium.app.errors import ServiceError, not_found
+from podium.app.store import ledger
+from podium.app.store.database import reading
+from podium.app.store.rows import DatasetRow, Document, VersionRow
+from podium.errors import InputError
+from podium.grouping.dataset import Dataset
+from podium.grouping.index import People
+
+_VERSION = (
+    select(DatasetRow, VersionRow)
+    .outerjoin(
+        VersionRow,
+        (VersionRow.dataset_id == DatasetRow.id)
+        & (VersionRow.number == func.coalesce(bindparam("version", type_=VersionRow.number.type), DatasetRow.version)),
+    )
+    .where(DatasetRow.id == bindparam("dataset"))
+)
+
+
+@dataclass(frozen=True)
+class View:
+    row: DatasetRow
+    version: VersionRow
+    caller: Caller
+    folder: Folder
+    """Unmasked. People have the same numbers here as in `dataset`."""
+
+    @cached_property
+    def hidden(self) -> frozenset[str]:
+        """A column that the current version knows for contact details is hidden in earlier ones too."""
+        if self.caller.role != "viewer":
+            return frozenset()
+        own = self.folder.derived.get("contacts", lambda: _contact_columns(self.folder.dataset))
+        return own if self.version.number == self.row.version else own | open_view(self.row.id, self.caller).hidden
+
+    @property
+    def mask(self) -> frozenset[str] | None:
+        """Equal for callers who see the same."""
+        return self.hidden if self.caller.role == "viewer" else None
+
+    @cached_property
+    def dataset(self) -> Dataset:
+        return self.folder.dataset if self.mask is None else self.folder.derived.get(self.mask, self._masked)
+
+    def shown_id(self, id: str) -> str:
+        return self._stand_in(id) if self.folder.dataset.id_column in self.hidden else id
+
+    def shown_configuration(self, configuration: Document) -> Document:
+        if self.mask is None:
+            return configuration
+        return mentions.without_emails(mentions.with_people_renamed(configuration, self.shown_id))
+
+    def shown_people(self, ids: list[str]) -> dict[str, Document]:
+        """The id and the name to show for each real id."""
+        people = self.folder.dataset.find(ids)
+        pairs = zip(ids, self.dataset.ids.gather(people), self.dataset.names.gather(people), strict=True)
+        return {real: {"id": id, "name": name} for real, id, name in pairs}
+
+    def with_ids(self, table: pl.DataFrame, people: list[int] | People) -> pl.DataFrame:
+        """An export's rows need something to be named by, also where people are numbered or their ids are hidden."""
+        if self.dataset.id_column in table.columns:
+            return table
+        return pl.DataFrame([self.dataset.ids.gather(people).alias(free_name("id", table)), *table])
+
+    def check_unchanged(self, db: Session) -> None:
+        """Before storing what was worked out from this view: an erasure may have come in between."""
+        if db.scalar(select(VersionRow.folder).filter_by(id=self.version.id)) != self.version.folder:
+            raise ServiceError(409, "dataset_changed", "The dataset changed just now. Try again.")
+
+    def _stand_in(self, id: str) -> str:
+        return f"p-{ledger.digest(self.row.key, f'viewer {id}')[:16]}"
+
+    def _masked(self) -> Dataset:
+        real = self.folder.dataset
+        ids = pl.Series(map(self._stand_in, real.ids), dtype=pl.String) if real.id_column in self.hidden else real.ids
+        named_by_contact = any(column.role == "name" and column.name in self.hidden for column in real.columns)
+        names = ids.zip_with((real.names == real.ids) | real.names.str.contains(EMAIL) | named_by_contact, real.names)
+        return dataclasses.replace(real.hiding(self.hidden), ids=ids, names=names)
+
+
+def free_name(name: str, table: pl.DataFrame) -> str:
+    """For a column to add."""
+    return free_name(f"podium {name}", table) if name in table.columns else name
+
+
+def _contact_columns(dataset: Dataset) -> frozenset[str]:
+    """A name is a contact detail only where its column has that role. Free text may hold any."""
+    found = {
+        column.name
+        for column in dataset.columns
+        if column.role == "contact"
+        or (column.role != "diversify" and column.contact not in (None, "name"))
+        or (column.role, column.kind) == ("keep", "text")
+    }
+    if dataset.id_column and dataset.ids.str.contains(EMAIL).any():
+        found.add(dataset.id_column)
+    return frozenset(found)
+
+
+def open_view(dataset_id: str, caller: Caller, version: int | None = None) -> View:
+    """The current version, unless another is named."""
+    row, stored = _find(dataset_id, version)
+    try:
+        return View(row, stored, caller, open_folder(stored))
+    except InputError:
+        if _find(dataset_id, version)[1].folder == stored.folder:
+            raise
+        return open_view(dataset_id, caller, version)  # an erasure replaced the folder just now
+
+
+def _find(dataset_id: str, version: int | None) -> tuple[DatasetRow, VersionRow]:
+    with reading() as db:
+        found = db.execute(_VERSION, {"dataset": dataset_id, "version": version}).first()
+    if found is None:
+        raise not_found("dataset")
+    if found[1] is None:
+        message = "This dataset is not ready: it is still being grouped, or its grouping failed."
+        raise ServiceError(409, "not_ready", message)
+    return found[0], found[1]

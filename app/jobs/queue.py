@@ -1,0 +1,149 @@
+"""Jobs, held by leases: a job whose worker died is taken up again, by any server on the same database."""
+
+import socket
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import Any, cast
+
+from sqlalchemy import ColumnElement, select
+from sqlalchemy.orm import Session
+from typing_extensions import TypedDict
+
+from podium.app.accounts.credentials import Caller
+from podium.app.errors import ServiceError
+from podium.app.failures import Failure
+from podium.app.paging import Page, Paging
+from podium.app.store.database import get, reading, writing
+from podium.app.store.rows import ACTIVE, DatasetRow, Document, JobKind, JobRow, JobState, new_id, now
+from podium.errors import PodiumError
+
+LEASE = timedelta(seconds=60)
+MAX_CRASHES = 2
+MACHINE = socket.gethostname()
+
+
+class LeaseLostError(Exception):
+    """The job was cancelled or deleted, or another worker has taken it."""
+
+
+class Job(TypedDict):
+    id: str
+    kind: JobKind
+    dataset: str
+    state: JobState
+    stage: str
+    share: float
+    """The finished part of the stage."""
+    error: Failure | None
+    result: dict[str, Any] | None
+    created_at: datetime
+
+
+def describe(row: JobRow) -> Job:
+    return {
+        "id": row.id,
+        "kind": row.kind,
+        "dataset": row.dataset_id,
+        "state": row.state,
+        "stage": row.stage,
+        "share": row.share,
+        "error": cast(Failure | None, row.error),
+        "result": row.result,
+        "created_at": row.created_at,
+    }
+
+
+def add(db: Session, id: str, kind: JobKind, dataset_id: str, request: Document, caller: Caller) -> JobRow:
+    db.add(row := JobRow(id=id, kind=kind, dataset_id=dataset_id, request=request, **caller.as_owner()))
+    db.flush()
+    return row
+
+
+def get_job(id: str) -> Job:
+    with reading() as db:
+        return describe(get(db, JobRow, id, "job"))
+
+
+def list_jobs(dataset_id: str, kind: JobKind, paging: Paging) -> Page[Job]:
+    with reading() as db:
+        get(db, DatasetRow, dataset_id, "dataset")
+        query = select(JobRow).filter_by(dataset_id=dataset_id, kind=kind).order_by(JobRow.created_at.desc())
+        return paging.of_rows(db, query, describe)
+
+
+def latest_grouping(db: Session, dataset_id: str) -> JobRow | None:
+    query = select(JobRow).filter_by(dataset_id=dataset_id, kind="grouping").order_by(JobRow.created_at.desc())
+    return db.scalars(query.limit(1)).first()
+
+
+def cancel(id: str, caller: Caller) -> Job:
+    with writing() as db:
+        caller.must_manage(row := get(db, JobRow, id, "job"))
+        if row.state not in ACTIVE:
+            raise ServiceError(409, "job_ended", f"The job has ended already: it is {row.state}.")
+        end(row, "cancelled")
+    return describe(row)
+
+
+def end(row: JobRow, state: JobState, error: PodiumError | None = None) -> None:
+    row.state, row.stage, row.share = state, state.capitalize(), float(state == "done")
+    row.error = error.to_dict() if error else None
+    row.request = {}  # it may name people, and is of no more use
+    row.lease = None
+
+
+def _is_due() -> ColumnElement[bool]:
+    return (JobRow.state == "queued") | ((JobRow.state == "running") & (JobRow.lease_ends < now()))
+
+
+def _runs_here() -> ColumnElement[bool]:
+    return (JobRow.state == "running") & (JobRow.machine == MACHINE)
+
+
+def needs_worker() -> bool:
+    with reading() as db:
+        return db.scalar(select(JobRow.id).where(_is_due() | _runs_here()).limit(1)) is not None
+
+
+def claim(kind: JobKind, dataset_id: str | None = None) -> JobRow | None:
+    """Take the lease on the oldest job that is due."""
+    query = select(JobRow).where(_is_due(), JobRow.kind == kind).order_by(JobRow.created_at).limit(1)
+    if dataset_id:
+        query = query.filter_by(dataset_id=dataset_id)
+    with reading() as db:  # idle workers should not queue up with writers
+        if db.scalar(query) is None:
+            return None
+    with writing() as db:
+        if row := db.scalar(query):
+            row.state, row.machine, row.lease, row.lease_ends = "running", MACHINE, new_id(), now() + LEASE
+    return row
+
+
+def held(db: Session, job: JobRow) -> JobRow:
+    """The job's present row, as long as this run holds its lease."""
+    row = db.get(JobRow, job.id)
+    if row is None or row.lease != job.lease:
+        raise LeaseLostError
+    return row
+
+
+def renew(job: JobRow, stage: str, share: float) -> None:
+    with writing() as db:
+        row = held(db, job)
+        row.stage, row.share, row.lease_ends = stage, share, now() + LEASE
+
+
+def fail(job: JobRow, error: PodiumError) -> None:
+    with writing() as db:
+        end(held(db, job), "failed", error)
+
+
+def release_this_machine(*, crashed: bool = False) -> None:
+    """Queue again what this machine's worker held, once that worker is known to be gone."""
+    with writing() as db:
+        rows: Sequence[JobRow] = db.scalars(select(JobRow).where(_runs_here())).all()
+        for row in rows:
+            row.state, row.lease, row.crashes = "queued", None, row.crashes + crashed
+            if row.crashes > MAX_CRASHES:
+                message = "The job's process died each time that it tried this. The server may have too little memory."
+                end(row, "failed", PodiumError(message, code="worker_died"))

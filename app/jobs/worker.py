@@ -1,0 +1,98 @@
+"""The process that does the jobs. It ends with the server that started it, or when it has been idle for a while."""
+
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from podium.app import evaluations, failures
+from podium.app.datasets import folders, versions
+from podium.app.jobs import queue
+from podium.app.logs import log_to_stderr
+from podium.app.store import files, home
+from podium.app.store.rows import JobKind, JobRow
+from podium.progress import Progress
+
+POLL_SECONDS = 0.1
+REPORT_SECONDS = 0.5
+IDLE_SECONDS = 60
+
+# Each ends its job in the transaction that stores its outcome.
+TASKS: dict[JobKind, Callable[[JobRow, Progress], None]] = {
+    "grouping": versions.build,
+    "evaluation": evaluations.run,
+}
+
+
+class Heartbeat(threading.Thread):
+    """Renews a job's lease and stores its progress."""
+
+    def __init__(self, job: JobRow) -> None:
+        super().__init__(daemon=True)
+        self.job = job
+        self.latest = ("Starting", 0.0)
+        self.ended = threading.Event()
+
+    def run(self) -> None:
+        while not self.ended.wait(REPORT_SECONDS):
+            try:
+                queue.renew(self.job, *self.latest)
+            except queue.LeaseLostError:
+                self.ended.set()
+            except Exception as error:  # the database may be back before the lease ends
+                failures.log_failure(error)
+
+    def progress(self, stage: str, share: float) -> None:
+        if self.ended.is_set():
+            raise queue.LeaseLostError
+        self.latest = (stage, float(share))
+
+
+def do(job: JobRow) -> None:
+    heartbeat = Heartbeat(job)
+    heartbeat.start()
+    try:
+        TASKS[job.kind](job, heartbeat.progress)
+    except queue.LeaseLostError:
+        pass
+    except Exception as error:
+        with suppress(queue.LeaseLostError):
+            queue.fail(job, failures.explain(error))
+    finally:
+        heartbeat.ended.set()
+        heartbeat.join()
+        files.sweep_uploads()
+
+
+def _end_with_server() -> None:
+    os.read(sys.stdin.fileno(), 1)  # returns when the server's end of the pipe closes
+    os._exit(0)
+
+
+def main() -> None:
+    """Do one job of each kind at a time, so that a long evaluation does not hold up an upload."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    threading.Thread(target=_end_with_server, daemon=True).start()
+    threading.excepthook = lambda raised: failures.log_failure(raised.exc_value or raised.exc_type())
+    log_to_stderr()
+    home.create()
+    queue.release_this_machine()
+    running: dict[JobKind, threading.Thread] = {}
+    last_busy = time.monotonic()
+    while time.monotonic() - last_busy < IDLE_SECONDS:
+        running = {kind: thread for kind, thread in running.items() if thread.is_alive()}
+        for kind in TASKS.keys() - running.keys():
+            if job := queue.claim(kind):
+                running[kind] = threading.Thread(target=do, args=[job], daemon=True)
+                running[kind].start()
+        if running:
+            last_busy = time.monotonic()
+        folders.forget_removed()
+        time.sleep(POLL_SECONDS)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""What the service keeps: database rows, and files in the home folder."""

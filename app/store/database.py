@@ -1,0 +1,169 @@
+"""Connections, transactions and migrations, on SQLite or PostgreSQL."""
+
+import hmac
+import secrets
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import orjson
+from sqlalchemy import URL, Connection, Engine, Select, create_engine, event, func, inspect, make_url, select, text
+from sqlalchemy.exc import ArgumentError, DatabaseError, OperationalError, ProgrammingError
+from sqlalchemy.orm import Session
+
+from podium.app.errors import ServiceError, not_found
+from podium.app.store import home
+from podium.app.store.rows import Row, SecretRow
+from podium.config.settings import settings
+from podium.errors import ConfigurationError, PodiumError
+
+if TYPE_CHECKING:
+    from alembic.config import Config
+
+REVISION = "0001"
+WRITER_LOCK = 0x706F6469756D
+PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
+
+Found = TypeVar("Found", bound=Row)
+
+
+def engine() -> Engine:
+    return _engine(settings().database_url, settings().home)
+
+
+@cache
+def _engine(url: str | None, folder: Path) -> Engine:
+    return _postgres_engine(url) if url else sqlite_engine(home.root() / "podium.db")
+
+
+def _create_engine(url: URL, **options: Any) -> Engine:
+    return create_engine(
+        url,
+        hide_parameters=True,
+        json_serializer=lambda value: orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY).decode(),
+        json_deserializer=orjson.loads,
+        max_overflow=-1,
+        **options,
+    )
+
+
+def sqlite_engine(path: Path) -> Engine:
+    # The driver begins no transactions of its own: `writing` does.
+    made = _create_engine(
+        URL.create("sqlite", database=str(path)), connect_args={"timeout": 60, "isolation_level": None}
+    )
+
+    @event.listens_for(made, "connect")
+    def configure(connection: sqlite3.Connection, record: object) -> None:
+        for pragma in PRAGMAS:
+            connection.execute(f"PRAGMA {pragma}")
+
+    return made
+
+
+def _postgres_engine(url: str) -> Engine:
+    try:
+        if not url.startswith("postgres"):
+            raise ArgumentError
+        address = make_url(url).set(drivername="postgresql+psycopg")
+        return _create_engine(address, pool_pre_ping=True, connect_args={"connect_timeout": 10})
+    except (ArgumentError, ValueError):
+        raise ConfigurationError("PODIUM_DATABASE_URL must look like postgresql://user:password@host/name.") from None
+    except ImportError:
+        raise ConfigurationError("PostgreSQL needs a driver: pip install 'podium-select[postgres]'.") from None
+
+
+@contextmanager
+def reading() -> Iterator[Session]:
+    """Rows that were read stay usable after the block."""
+    with Session(engine()) as db:
+        yield db
+
+
+@contextmanager
+def writing(target: Engine | None = None) -> Iterator[Session]:
+    """One transaction. Writers take turns, on PostgreSQL too, so what one reads stays true until it commits."""
+    with Session(target or engine(), expire_on_commit=False) as db, db.begin():
+        if db.get_bind().dialect.name == "sqlite":
+            db.execute(text("BEGIN IMMEDIATE"))
+        else:
+            db.execute(select(func.pg_advisory_xact_lock(WRITER_LOCK)))
+        yield db
+
+
+def get(db: Session, table: type[Found], id: str, thing: str) -> Found:
+    if (row := db.get(table, id)) is None:
+        raise not_found(thing)
+    return row
+
+
+def count(db: Session, query: Select[Any]) -> int:
+    return db.scalar(select(func.count()).select_from(query.order_by(None).subquery())) or 0
+
+
+def ping() -> None:
+    with reading() as db:
+        db.execute(select(SecretRow.id))
+
+
+def prepare() -> None:
+    """Make the home folder and the database, or bring them up to date."""
+    home.create()
+    try:
+        with home.locked("migration"):
+            migrate(engine())
+    except (OperationalError, ProgrammingError) as error:
+        raise PodiumError(f"Cannot open the database: {error.orig}", code="database_unavailable") from None
+    except DatabaseError:
+        message = "The database is damaged. Put a backup in its place with: podium restore --replace ARCHIVE"
+        raise PodiumError(message, code="database_damaged") from None
+    _secret.cache_clear()
+
+
+def migrate(target: Engine) -> None:
+    with writing(target) as db:
+        connection = db.connection()
+        found = ""
+        if inspect(connection).has_table("alembic_version"):
+            found = db.scalar(text("SELECT version_num FROM alembic_version")) or ""
+        if found > REVISION:
+            message = f"The database has format {found}, and this Podium reads up to {REVISION}. Upgrade Podium."
+            raise PodiumError(message, code="newer_format")
+        if found < REVISION:
+            from alembic.command import upgrade
+
+            upgrade(alembic_config(connection), "head")
+        if db.get(SecretRow, "signing") is None:
+            db.add(SecretRow(id="signing", value=secrets.token_hex(32)))
+
+
+def alembic_config(connection: Connection) -> "Config":
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", "podium.app.store:migrations")
+    return config
+
+
+@cache
+def _secret(source: Engine) -> bytes:
+    with Session(source) as db:
+        return bytes.fromhex(db.get_one(SecretRow, "signing").value)
+
+
+def sign(message: str) -> str:
+    """A hash that only this installation's servers can make."""
+    return hmac.digest(_secret(engine()), message.encode(), "sha256").hex()
+
+
+def purge() -> None:
+    """Leave no deleted bytes in SQLite's file or in its write-ahead log."""
+    if engine().dialect.name == "sqlite":
+        with reading() as db:
+            db.execute(text("VACUUM"))
+            if db.scalar(text("PRAGMA wal_checkpoint(TRUNCATE)")):
+                message = "Another program is reading the database, so deleted data is still in its log. Close it."
+                raise ServiceError(503, "database_busy", message)

@@ -1,0 +1,74 @@
+"""Uploads, and the removal of files that no row refers to. A file is written before its row and removed after it."""
+
+import re
+import shutil
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from sqlalchemy import select
+from werkzeug.datastructures import FileStorage
+
+from podium.app.store import home
+from podium.app.store.database import reading
+from podium.app.store.rows import ACTIVE, JobRow, VersionRow, new_id
+
+MAX_NAME_BYTES = 200
+
+
+class Upload(NamedTuple):
+    """The files of one request. A job that takes the upload's id keeps them until it ends."""
+
+    id: str
+
+    @property
+    def folder(self) -> Path:
+        return home.uploads() / self.id
+
+    def paths(self) -> dict[str, Path]:
+        """By form field."""
+        return {path.parent.name: path for path in self.folder.glob("*/*")}
+
+
+@contextmanager
+def receiving(files: Mapping[str, FileStorage | None]) -> Iterator[Upload]:
+    """Each file keeps its own name, which gives its format and stands in messages."""
+    upload = Upload(new_id())
+    with home.locked("uploads", shared=True):
+        try:
+            for field, file in files.items():
+                if file:
+                    (upload.folder / field).mkdir(parents=True)
+                    file.save(upload.folder / field / _safe_name(file.filename or ""))
+            yield upload
+        finally:
+            with reading() as db:
+                if db.get(JobRow, upload.id) is None:
+                    _remove([upload.folder])
+
+
+def _safe_name(given: str) -> str:
+    name = re.sub(r"[\x00-\x1f\x7f]", "_", re.split(r"[/\\]", given)[-1])
+    return name.encode(errors="replace")[-MAX_NAME_BYTES:].decode(errors="ignore").lstrip(".") or "upload"
+
+
+def sweep_uploads(*, strays: bool = False) -> None:
+    """Remove the uploads of jobs that have ended and, with `strays`, those without a job, once none is arriving."""
+    with home.locked("uploads", shared=not strays), reading() as db:
+        found = list(home.uploads().iterdir())
+        states = dict(db.execute(select(JobRow.id, JobRow.state)).all())
+        _remove(path for path in found if states.get(path.name) not in ACTIVE and (strays or path.name in states))
+
+
+def sweep_versions() -> None:
+    """The caller holds the lock "versions"."""
+    with reading() as db:
+        used = set(db.scalars(select(VersionRow.folder)))
+    _remove(path for path in home.versions().iterdir() if path.name not in used)
+
+
+def _remove(folders: Iterable[Path]) -> None:
+    for folder in folders:
+        with suppress(FileNotFoundError, NotADirectoryError):
+            shutil.rmtree(folder)

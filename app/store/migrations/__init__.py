@@ -1,0 +1,1 @@
+"""Alembic migrations. A new one goes in versions/, and its revision into `database.REVISION`."""

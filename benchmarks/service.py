@@ -1,0 +1,152 @@
+"""The REST API under gunicorn, on loopback: each feature against the same call in Python, and 16 clients at once."""
+
+import http.client
+import itertools
+import random
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import orjson
+
+import podium
+from benchmarks import workloads
+from benchmarks.harness import DATA, Cost, Row, timed, workload_file
+from podium.tables.write import write_table
+from tests.app.server import Api, Server, wait_for
+
+CLIENTS = 16
+SELECTIONS = 10_000
+SELECTIONS_A_SECOND = 100
+SUBMODLIB_MEGABYTES = 2000
+SAME_IN_PYTHON = "the same in Python"
+
+
+class Connection(http.client.HTTPConnection):
+    """A client that stays connected and does little else, as it shares the cores with the server."""
+
+    def __init__(self, api: Api) -> None:
+        super().__init__(api.server.url.removeprefix("http://"), timeout=60)
+        self.headers = {"Authorization": f"Bearer {api.token}"}
+
+    def post(self, path: str, body: object) -> bytes:
+        self.request("POST", f"/api/v1{path}", orjson.dumps(body), self.headers)
+        reply = self.getresponse()
+        content = reply.read()
+        if reply.status >= 300:
+            raise RuntimeError(content.decode())
+        return content
+
+
+def run() -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as scratch, Server(Path(scratch, "home")) as server:
+        api = server.api()
+        inputs = {"yelp": workload_file("yelp"), "nonvoters": DATA / "surveys" / "nonvoters_data.csv"}
+        stored = {}
+        for name, source in inputs.items():
+            if source.exists():
+                start = time.perf_counter()
+                path = f"/datasets/{api.upload(source)['id']}"
+                uploaded = time.perf_counter()
+                stored[name] = path, podium.load(source)
+                yield Row(
+                    "import", "REST", name, Cost(uploaded - start), SAME_IN_PYTHON, time.perf_counter() - uploaded
+                )
+        yield from under_load(server, *stored["yelp"])
+        for name, (path, dataset) in stored.items():
+            yield from features(api, name, path, dataset)
+        yield from (jury(api, count) for count in (20, 1000))
+
+
+def under_load(server: Server, path: str, dataset: podium.Dataset, selections: int = SELECTIONS) -> Iterator[Row]:
+    """Any error raises."""
+    groups = [f"{described.name}={bucket.key}" for described, bucket in dataset.index.descriptions[:500]]
+
+    def client(first: int) -> None:
+        with closing(Connection(api)) as connection:
+            for seed in range(first, selections, CLIENTS):
+                unwanted, ignored, *wanted = random.Random(seed).sample(groups, 4)
+                feedback = [{"must": wanted[:1]}, {"must_not": [unwanted]}, {"priority": wanted}, {"ignore": [ignored]}]
+                connection.post(f"{path}/selections", {"size": 8, "seed": seed, **feedback[seed // CLIENTS % 4]})
+
+    api, start = server.api(), time.perf_counter()
+    with ThreadPoolExecutor(CLIENTS) as pool:
+        list(pool.map(client, range(CLIENTS)))
+    seconds = (time.perf_counter() - start) / selections
+
+    wait_for(lambda: not any("podium.app.jobs.worker" in each.cmdline() for each in server.processes()), 90)
+    megabytes = sum(each.memory_full_info().pss for each in server.processes()) / 1e6
+    index = [each for process in server.processes() for each in process.memory_maps() if each.path.endswith(".npy")]
+    mapped, resident = (sum(getattr(each, measure) for each in index) / 1e6 for measure in ("rss", "pss"))
+    yield Row(
+        f"{selections:,} selections from {CLIENTS} clients, each",
+        "REST",
+        "yelp",
+        Cost(seconds, megabytes),
+        f"{SELECTIONS_A_SECOND} a second",
+        1 / SELECTIONS_A_SECOND,
+        target=1,
+        note=f"{1 / seconds:.0f} a second with no error. All the server's processes take "
+        f"{megabytes / SUBMODLIB_MEGABYTES:.2f} of submodlib's 2.0 GB (PSS). "
+        f"The workers map {mapped:.0f} MB of index, held once in {resident:.0f} MB.",
+    )
+
+
+def features(api: Api, name: str, path: str, dataset: podium.Dataset) -> Iterator[Row]:
+    """Each call has a new seed, so that no remembered panel answers it."""
+    described, seeds = dataset.index.descriptions[0][0], itertools.count()
+    someone = dataset.ids[-1]
+    calls: list[tuple[str, str, dict[str, Any], Any]] = [
+        ("select 8, with explanations", "", {}, lambda panel: panel.to_dict(50)),
+        ("select 100, with explanations", "", {"size": 100}, lambda panel: panel.to_dict(50)),
+        ("mirror 8", "", {"goal": "mirror", "search": "greedy"}, lambda panel: panel.to_dict(50)),
+        ("why not", f"/why?person={someone}", {}, lambda panel: panel.why(someone)),
+        (
+            "distribution",
+            f"/distribution?property={quote(described.name)}",
+            {},
+            lambda panel: panel.distribution(described.name),
+        ),
+        ("suggestions", "/suggestions", {}, lambda panel: panel.suggestions()),
+        ("certify", "", {"certify": True}, lambda panel: panel.to_dict(50)),
+        ("export", "/export", {}, lambda panel: write_table(panel.table(), "csv")),
+    ]
+
+    def compare(feature: str, part: str, keys: dict[str, Any], in_python: Callable[[podium.Panel], object]) -> Row:
+        def in_rest() -> bytes:
+            return connection.post(f"{path}/selections{part}", keys | {"seed": next(seeds)})
+
+        baseline = timed(lambda: in_python(podium.select(dataset, seed=next(seeds), **keys)), memory=False)
+        with closing(Connection(api)) as connection:
+            note = f"{len(in_rest()) / 1000:.0f} KB"
+            return Row(feature, "REST", name, timed(in_rest, warm=False), SAME_IN_PYTHON, baseline.seconds, note=note)
+
+    yield from itertools.starmap(compare, calls)
+
+    options = {"methods": ["random"], "draws": 50}
+    start = time.perf_counter()
+    job = api.post(f"{path}/evaluations", json=options).json()["id"]
+    wait_for(lambda: api.get(f"/jobs/{job}").json()["result"])
+    cost = Cost(time.perf_counter() - start)
+    baseline = timed(lambda: podium.evaluate(dataset, **options), memory=False)
+    yield Row("evaluate, as a job", "REST", name, cost, SAME_IN_PYTHON, baseline.seconds)
+
+    cost = timed(
+        lambda: api.post(f"{path}/erasures", json={"people": [someone]}).raise_for_status(), warm=False, budget=0
+    )
+    baseline = timed(lambda: dataset.without([someone]), warm=False, budget=0)
+    yield Row("erase one person", "REST", name, cost, "the same in memory", baseline.seconds)
+
+
+def jury(api: Api, count: int) -> Row:
+    rates, costs = (each.tolist() for each in workloads.jurors(count, skill_costs=False))
+    candidates = [{"id": f"j{at}", "error_rate": rates[at], "cost": costs[at]} for at in range(count)]
+    baseline = timed(lambda: podium.select_jury(candidates, budget=2).to_dict(), memory=False)
+    with closing(Connection(api)) as connection:
+        cost = timed(lambda: connection.post("/juries", {"candidates": candidates, "budget": 2}), memory=False)
+    return Row("jury", "REST", f"{count:,} candidates", cost, SAME_IN_PYTHON, baseline.seconds)

@@ -1,0 +1,3 @@
+"""gunicorn reads this file when it is started in this folder."""
+
+from podium.app.gunicorn_settings import *  # noqa: F403

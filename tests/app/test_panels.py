@@ -1,0 +1,159 @@
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+
+from podium.app.datasets import contacts
+from podium.app.store.rows import now
+from tests.app.client import Client, ids, work
+from tests.app.conftest import on_both_databases
+from tests.app.people import from_csv, people, person
+
+
+def members(panel):
+    return [each["id"] for each in panel["members"] if not each["replaced"]]
+
+
+@on_both_databases
+def test_a_later_upload_never_changes_a_saved_panel(admin, dataset):
+    panel = admin.save(dataset, size=4, seed=9)
+    before = [admin.get(panel + part) for part in ("", "/export", "/groups")]
+    assert members(before[0]) == ids(admin.post(f"{dataset}/selections", {"size": 4, "seed": 9}))
+    admin.upload(people(range(100, 130)), f"{dataset}/versions")
+    assert [admin.get(panel + part) for part in ("", "/export", "/groups")] == before
+    assert [each["name"] for each in admin.get("/panels")["items"]] == ["Panel"]
+    assert admin.get("/panels", dataset="other")["total"] == 0
+
+
+@on_both_databases
+def test_replacing_keeps_everyone_else_and_nobody_comes_back(admin, dataset):
+    admin.patch(dataset, {"rest_days": 30})
+    panel = admin.save(dataset, size=5, reserves=3, quotas=[{"group": "city=Lima", "min": 2, "max": 2}])
+    declined = []
+    for _ in range(3):
+        leaver, *others = members(admin.get(panel))
+        admin.mark(panel, {leaver: "declined"} | dict.fromkeys(others, "confirmed"))
+        declined.append(leaver)
+        after = admin.replace(panel)
+        assert members(after)[:4] == others
+        assert after["counts"] == {"selected": 1, "invited": 0, "confirmed": 4, "declined": 0, "erased": 0}
+        assert after["result"]["quotas"][0]["actual"] == 2
+        assert not set(declined) & {*members(after), *(each["id"] for each in after["reserves"])}
+    admin.mark(panel, {declined[0]: "confirmed"}, fails=422)
+    assert admin.replace(panel) == after
+    statuses = [row["status"] for row in from_csv(admin.get(f"{panel}/export"))]
+    assert statuses == ["confirmed"] * 4 + ["selected", "reserve 1", "reserve 2", "reserve 3"]
+
+
+@on_both_databases
+def test_of_several_editors_at_once_one_wins_and_the_others_are_told(app, admin, dataset):
+    panel = admin.save(dataset)
+    editors = [(Client(app, "designer").http, id) for id in members(admin.get(panel))]
+
+    def edit(editor):
+        return editor[0].patch(f"/api/v1{panel}", json={"revision": 1, "statuses": {editor[1]: "invited"}}).status_code
+
+    with ThreadPoolExecutor(8) as pool:
+        assert sorted(pool.map(edit, editors)) == [200] + [409] * 7
+    assert admin.get(panel)["counts"]["invited"] == 1
+
+
+def test_a_panel_is_not_saved_if_it_is_no_longer_the_one_shown(admin, dataset):
+    shown = ids(admin.post(f"{dataset}/selections"))
+    admin.post(f"{dataset}/panels", {"name": "Same", "people": shown})
+    admin.post(f"{dataset}/opt-outs", {"people": shown[:1]})
+    assert admin.post(f"{dataset}/panels", {"name": "Other", "people": shown}, fails=409)["code"] == "panel_changed"
+
+
+def test_a_next_wave_has_new_people_from_the_current_version(admin, dataset):
+    panel = admin.save(dataset, size=4)
+    first = members(admin.get(panel))
+    admin.mark(panel, {first[0]: "declined"})
+    admin.upload([each for each in people(range(50)) if each["id"] != first[1]], f"{dataset}/versions")
+    second = admin.post(f"{panel}/waves", {"size": 3})
+    assert (second["name"], second["version"], second["size"]) == ("Panel, wave 2", 2, 3)
+    assert set(second["configuration"]["earlier"]) == set(first[2:])
+    third = admin.post(f"/panels/{second['id']}/waves")
+    assert third["name"] == "Panel, wave 3"
+    assert len({*first, *members(second), *members(third)}) == 10
+
+
+@on_both_databases
+def test_people_rest_after_an_invitation(admin, dataset, monkeypatch):
+    def eligible(**query):
+        return admin.post(f"{dataset}/selections", **query)["eligible"]
+
+    panel = admin.save(dataset)
+    first, second, third, *_ = members(admin.get(panel))
+    admin.mark(panel, {first: "invited", second: "declined", third: "invited"})
+    admin.mark(panel, {third: "selected"})
+    admin.delete(panel)
+    assert (eligible(), eligible(rest_days=30)) == (40, 38)
+    admin.patch(dataset, {"rest_days": 30})
+    admin.upload(people(), f"{dataset}/versions")
+    assert (eligible(), eligible(rest_days=0)) == (38, 40)
+    assert "invited in the last 30 days" in admin.post(f"{dataset}/selections", {"keep": [first]}, fails=422)["message"]
+    monkeypatch.setattr(contacts, "now", lambda: now() + timedelta(days=31))
+    assert eligible() == 40
+
+
+@on_both_databases
+def test_opting_out_holds_everywhere_and_survives_an_upload(admin, dataset):
+    panel = admin.save(dataset, reserves=2)
+    saved = admin.get(panel)
+    member, reserve = saved["members"][0]["id"], saved["reserves"][0]["id"]
+    added = admin.post(f"{dataset}/opt-outs", {"people": [member, reserve, " Address045@Example.org"]})["items"]
+    assert admin.post(f"{dataset}/opt-outs", {"people": ["nobody"]}, fails=422)["code"] == "unknown_id"
+
+    assert admin.get(panel)["members"][0]["opted_out"]
+    assert admin.get(panel)["reserves"] == saved["reserves"][1:]
+    assert not {member, reserve} & {row["id"] for row in from_csv(admin.get(f"{panel}/export"))}
+    admin.mark(panel, {member: "invited"}, fails=409)
+    assert not {member, reserve} & set(members(admin.replace(panel)))
+
+    admin.upload(people(range(50)), f"{dataset}/versions")
+    everyone = admin.post(f"{dataset}/selections", {"size": 45, "reserves": 5})
+    left_out = {each["id"] for each in people(range(50))} - {
+        *ids(everyone),
+        *(each["id"] for each in everyone["reserves"]),
+    }
+    assert left_out == {member, reserve, "member-045x"}
+    assert admin.post(f"{dataset}/selections", {"keep": [member]}, fails=422)["code"] == "unavailable_person"
+    assert admin.post(f"{dataset}/selections/why", person=member)["message"] == "They have opted out."
+    admin.delete(f"{dataset}/opt-outs/{added[0]['id']}")
+    assert admin.post(f"{dataset}/selections")["eligible"] == 48
+
+
+def test_an_address_that_many_share_identifies_nobody(admin):
+    dataset = admin.upload([each | {"email": "none@example.org"} for each in people(range(5))] + people(range(5, 40)))
+    admin.post(f"{dataset}/opt-outs", {"people": ["member-001x"]})
+    assert admin.post(f"{dataset}/selections")["eligible"] == 39
+    assert "Several people" in admin.post(f"{dataset}/erasures", {"people": ["none@example.org"]}, fails=422)["message"]
+    admin.post(f"{dataset}/erasures", {"people": ["member-002x"]})
+    assert admin.get(dataset)["population"] == 39
+
+
+def test_numbered_people_are_matched_by_address_and_never_renumbered(admin):
+    def number_of(n):
+        return [each["id"] for each in admin.get(f"{dataset}/people", search=person(n)["email"])["items"]]
+
+    dataset = admin.upload(people(without=["id"]))
+    admin.post(f"{dataset}/opt-outs", {"people": ["8"]})
+    admin.post(f"{dataset}/erasures", {"people": ["40"]})
+    admin.upload(people(range(41, 2, -1), without=["id"]), f"{dataset}/versions")
+    assert [number_of(n) for n in (7, 20, 39)] == [["8"], ["21"], []]
+    assert all(int(number_of(n)[0]) > 40 for n in (40, 41))
+    assert admin.post(f"{dataset}/selections/why", person="8")["message"] == "They have opted out."
+    admin.post(f"{dataset}/erasures", {"people": ["21"]})
+    assert [each["population"] for each in admin.get(f"{dataset}/versions")["items"]] == [37, 38]
+
+
+def test_a_version_whose_people_cannot_be_matched_is_refused_once_it_matters(admin):
+    rows = people(without=["id", "email"])
+    dataset = admin.upload(rows)
+    admin.upload(rows[::-1], f"{dataset}/versions")
+    admin.post(f"{dataset}/opt-outs", {"people": ["8"]})
+    admin.send(rows, f"{dataset}/versions")
+    work()
+    assert (admin.get(dataset)["version"], admin.get(dataset)["job"]["error"]["code"]) == (2, "unmatched_people")
+    admin.put(f"{dataset}/grouping", {"buckets": 2})
+    work()
+    assert (admin.get(dataset)["version"], admin.post(f"{dataset}/selections")["eligible"]) == (3, 39)

@@ -1,0 +1,5 @@
+"""gunicorn wsgi:app"""
+
+from podium.wsgi import app
+
+__all__ = ["app"]
