@@ -20,14 +20,16 @@ _IP = re.compile(r"(?:(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d|\*|x+)(?:\.|$)){4}|(?=.
 _DIALLED = re.compile(r"'?\+?[\d ()./-]{7,22}(?: ?(?:x|ext\.?) ?\d{1,5})?")
 # What only a phone number looks like, unlike a date, a range or a large amount.
 _PHONE = re.compile(
-    r"'?\+[1-9][\d ()./-]{7,20}|(?:1[ .-]?)?\(\d{2,5}\)[\d .-]{6,14}|(?:1[ .-])?\d{3}[ .-]\d{3}[ .-]\d{4}(?: ?(?:x|ext).*)?"
-    r"|0[1-9]\d{0,3}(?:[ ./-]?\d){7,9}|555-\d{4}"
+    r"'?\+[1-9][\d ()./-]{7,20}|(?:1[ .-]?)?\(\d{2,5}\)[\d .-]{6,14}"
+    r"|(?:1[ .-])?\d{3}[ .-]\d{3}[ .-]\d{4}(?: ?(?:x|ext).*)?|0[1-9]\d{0,3}(?:[ ./-]?\d){7,9}|555-\d{4}"
 )
 _DATE = re.compile(r"\d\d?[./-]\d\d?[./-]\d{4}.*")
 _STREET = re.compile(
-    r"\b\d{1,5}[a-z]?,? (?:[\w.'’-]+ ){1,4}(?:street|st|road|rd|avenue|ave|lane|ln|drive|dr|boulevard|blvd|court|ct|place|pl"
-    r"|terrace|crescent|square|highway|hwy|parkway|close|way)\b\.?(?:$|,| (?:apt|suite|unit|[nsew]{1,2}\b|#))"
-    r"|(?:stra(?:ß|ss)e|str\.|weg|gasse|platz|straat|laan|gatan|vej) \d{1,4}[a-z]?\b|^\d{1,4},? (?:rue|avenue|boulevard|chemin) "
+    r"\b\d{1,5}[a-z]?,? (?:[\w.'’-]+ ){1,4}(?:street|st|road|rd|avenue|ave|lane|ln|drive|dr|boulevard|blvd"
+    r"|court|ct|place|pl|terrace|crescent|square|highway|hwy|parkway|close|way)\b"
+    r"\.?(?:$|,| (?:apt|suite|unit|[nsew]{1,2}\b|#))"
+    r"|(?:stra(?:ß|ss)e|str\.|weg|gasse|platz|straat|laan|gatan|vej) \d{1,4}[a-z]?\b"
+    r"|^\d{1,4},? (?:rue|avenue|boulevard|chemin) "
     r"|^(?:via|viale|piazza|calle|avenida|rua) .{2,40} \d{1,4}\b|^p\.? ?o\.? box \d",
     re.IGNORECASE,
 )
@@ -68,7 +70,11 @@ def find_contact(sample: list[str], hint: Hint | None, distinct: int, people: in
         return "email"
     if digits and share(_IP.fullmatch) >= 0.5 and (hint == "ip" or not any(map(_is_amount, texts))):
         return "ip"
-    if digits and share(_is_dialled if hint == "phone" else _is_phone) >= 0.5 and (hint != "id" or "+" in joined):
+    if (
+        digits
+        and share(_is_dialled if hint == "phone" else _is_phone) >= 0.5
+        and (hint != "id" or re.search("[-+( ]", joined))
+    ):
         return "phone"
     if digits and (share(_STREET.search) >= 0.3 or (personal and share(_POSTCODE.fullmatch) >= 0.5)):
         return "address"

@@ -23,7 +23,7 @@ class Context:
 
     def hint(self, column: Column) -> Hint | None:
         by_name = hint_of(column.name)
-        return (hint_of(column.label) or by_name) if by_name in (None, "time", "amount") else by_name
+        return (hint_of(column.label) or by_name) if by_name in (None, "date", "time", "amount") else by_name
 
     @cached_property
     def is_survey_export(self) -> bool:

@@ -19,8 +19,8 @@ _MONTH_NUMBERS = {month[:3]: number for number, month in enumerate(MONTHS, 1)}
 _DAY, _YEAR = r"(?P<day>[0-9]{1,2})(?:st|nd|rd|th)?", r"(?P<year>[12][0-9]{3}|[0-9]{2})"
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6},? )?"
 _TIME = (
-    r"(?:(?:t|,? | at )(?P<hour>[0-9]{1,2}):(?P<minute>[0-9]{2})(?::(?P<second>[0-9]{2}(?:\.[0-9]+)?))? ?(?P<half>[ap]m)?"
-    r" ?(?:[a-z]{1,4})?(?:[-+][0-9:]{1,5})?)?"
+    r"(?:(?:t|,? | at )(?P<hour>[0-9]{1,2}):(?P<minute>[0-9]{2})(?::(?P<second>[0-9]{2}(?:\.[0-9]+)?))?"
+    r" ?(?P<half>[ap]m)? ?(?:[a-z]{1,4})?(?:[-+][0-9:]{1,5})?)?"
 )
 # The time zone is ignored: a date is the one on the person's own calendar.
 _FORMS = {

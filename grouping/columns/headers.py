@@ -8,43 +8,54 @@ from podium.tables.cells import one_line
 
 Hint = Literal[
     "full name", "first name", "last name", "other name", "email", "phone", "address", "postcode", "place", "ip",
-    "id", "code", "bookkeeping", "export", "weight", "survey weight", "comment", "specify", "time", "amount",
+    "id", "code", "bookkeeping", "export", "weight", "survey weight", "comment", "specify", "date", "time", "amount",
 ]  # fmt: skip
 
-_PERSON = (
-    "(?:respondent|resp|participant|person|user|member|customer|client|contact|panell?ist|employee|student|recipient)"
-)
-_ASKED = r"(?:.* )?(?:your|their) "
+_PERSON = "respondent|resp|participant|person|user|member|customer|client|contact|panell?ist|employee|student|recipient"
+_WHOSE = f"(.* )?(your|their) |({_PERSON}) "
+
+
+def _mentions(pattern: str) -> str:
+    return f"(.* )?({pattern})( .*)?"
+
+
 # Matched against the whole header as lower-case words, in this order.
 _HINTS: dict[Hint, str] = {
-    "full name": rf"(?:{_ASKED}|{_PERSON} )?(?:full ?|display ?|first and last )?name|{_PERSON}|nom complet|nombre completo",
-    "first name": rf"(?:{_ASKED}|{_PERSON} |name )?(?:(?:first|given|fore|f) ?names?)|name first|first|vorname|pr[ée]nom|nombre|nome|voornaam",
-    "last name": rf"(?:{_ASKED}|{_PERSON} |name )?(?:(?:last|family|sur|l) ?name)|name last|last|nachname|nom|apellidos?|cognome|achternaam",
-    "other name": r"(?:.* )?(?:(?:first|last|full|sur|middle|nick|maiden|preferred|user|screen|contact|spouse|partner|parent|guardian|manager|mother|father)(?: s)? ?name)(?: \d+)?|login|handle",
-    "ip": r"ip|(?:.* )?ip ?addr(?:ess)?",
-    "email": r"(?:.* )?(?:e ?mail|courriel|correo)(?: .*)?",
-    "phone": r"(?:.* )?(?:(?:tele|cell)?phone|mobile|cell|tel|fax|whatsapp|telefon\w*|t[ée]l[ée](?:phone|fono)|handy|contact (?:number|no))(?: .*)?",
-    "postcode": r"(?:.* )?(?:zip|zip ?code|post(?:al)? ?code|plz|code postal)(?: .*)?",
-    "address": r"(?:.* )?(?:address\d?|addr\d?|street|stra(?:ss|ß)e|adresse|direcci[óo]n|indirizzo)(?: .*)?",
-    "place": r"(?:(?:location|home|geo|gps) )?(?:lat|latitude|lon|lng|longitude)",
-    "bookkeeping": r"(?:.* )?time ?stamp|zeitstempel|horodateur|(?:date |time )?(?:submitted|recorded|modified|updated)(?: at| on| date| time)?"
-    r"|submit ?date|submission (?:date|time)|(?:collector|session|network|response|submission) id|duration (?:in )?sec(?:onds|s)?"
-    r"|distribution channel|response type|external (?:data )?reference|user agent|(?:q )?(?:re ?captcha|relevant id).*"
-    r"|.* (?:first click|last click|page submit|click count)|unnamed 0",
-    "export": r"(?:start|end|completion|last modified) ?(?:date|time)(?: utc)?|status|progress|finished|user language|duration"
-    r"|last ?page|start ?language|seed|token|date (?:started|created|last action)|custom data(?: \d)?",
-    "survey weight": r"(?:.* )?(?:(?:survey|sampl(?:e|ing)|design|final|post ?strat\w*|raking|raked|panel|population|p) ?(?:weight|wt)s?|wgt|wght)(?: .*)?|(?:weight|wt) final",
-    "weight": r"(?:.* )?(?:weights?|weighting|wt|gewicht|poids|peso)\d*(?: .*)?",
-    "id": r"(?:.* )?(?:id|ids|uid|uuid|guid|pid|identifier|ssn|iban)|id .*|(?:user|resp|respondent|case|record|household|hh)id"
-    rf"|(?:{_PERSON}|household|case|record|row|account|passport|order|serial) (?:number|no|nr|num|key)",
-    "code": r"(?:.* )?(?:code|fips)",
-    "specify": r".* (?:please specify|open ended response)|q\d.* text|.* other text",
-    "comment": r"(?:.* )?(?:comments?|notes?|remarks?|feedback|description|bio|explain|describe|anything else|suggestions?)(?: .*)?",
-    "time": r"(?:.* )?(?:time|date|at|created|epoch|ts)",
-    "amount": r"(?:.* )?(?:income|salary|revenue|turnover|sales|amount|total|worth|assets|budget|price|value|count|bytes)(?: .*)?",
-}  # fmt: skip
+    "full name": f"({_WHOSE})?(full ?|display ?|first and last )?name|nom complet|nombre completo",
+    "first name": f"({_WHOSE})?(first|given|fore|f) ?names?|(name )?first|vorname|pr[ée]nom|nombre|nome|voornaam",
+    "last name": f"({_WHOSE})?(last|family|sur|l) ?name|(name )?last|nachname|nom|apellidos?|cognome|achternaam",
+    "other name": r"(.* )?(first|last|full|sur|middle|nick|maiden|preferred|user|screen|contact|spouse|partner|parent"
+    r"|guardian|manager|mother|father)( s)? ?name( \d+)?|login|handle",
+    "ip": "ip|(.* )?ip ?addr(ess)?",
+    "email": _mentions("e ?mail|courriel|correo"),
+    "phone": _mentions(
+        r"(tele|cell)?phone\d?|mobile|cell|tel|fax|whatsapp|telefon\w*|t[ée]l[ée](phone|fono)|handy|contact (number|no)"
+    ),
+    "postcode": _mentions("zip|zip ?code|post(al)? ?code|plz|code postal"),
+    "address": _mentions(r"address\d?|addr\d?|street|stra(ss|ß)e|adresse|direcci[óo]n|indirizzo"),
+    "place": "((location|home|geo|gps) )?(lat|latitude|lon|lng|longitude)",
+    "bookkeeping": "(.* )?time ?stamp|zeitstempel|horodateur|submit ?date|submission (date|time)|unnamed 0"
+    "|(date |time )?(submitted|recorded|modified|updated)( at| on| date| time)|date (submitted|recorded|modified)"
+    "|(collector|session|network|response|submission) id|duration (in )?sec(onds|s)?|distribution channel|response type"
+    "|external (data )?reference|user agent|(q )?(re ?captcha|relevant id).*"
+    "|.* (first click|last click|page submit|click count)",
+    "export": r"(start|end|completion|last modified) ?(date|time)( utc)?|status|progress|finished|user language"
+    r"|duration|last ?page|start ?language|seed|token|date (started|created|last action)|custom data( \d)?",
+    "survey weight": _mentions(
+        r"(survey|sampl(e|ing)|design|post ?strat\w*|raking|raked|panel|population|p) ?(weight|wt)s?|wgt|wght"
+    ),
+    "weight": _mentions(r"(weights?|weighting|wt|gewicht|poids|peso)\d*"),
+    "id": "(.* )?(id|ids|uid|uuid|guid|pid|identifier|ssn|iban)|id .*|(user|resp|respondent|case|record|household|hh)id"
+    f"|({_PERSON}|household|case|record|row|account|passport|order|serial) (number|no|nr|num|key)",
+    "code": "(.* )?(code|fips)",
+    "specify": r".* (please specify|open ended response|other text)|q\d.* text",
+    "comment": _mentions("comments?|notes?|remarks?|feedback|description|bio|explain|describe|suggestions?"),
+    "amount": _mentions("income|salary|revenue|turnover|sales|amount|total|worth|assets|budget|price|value|to date"),
+    "date": "(.* )?(date|dob|born|birthday|birthdate|joined|since|hired)|date .*",
+    "time": "(.* )?(time|at|created|epoch|ts)",
+}
 _HINT_NAMES = list(_HINTS)
-_HINTED = re.compile("|".join(f"({pattern})" for pattern in _HINTS.values()))
+_HINTED = re.compile("|".join(f"({pattern.replace('(', '(?:')})" for pattern in _HINTS.values()))
 _WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _INLINE_TAG = re.compile(r"</?(?:a|b|i|u|s|em|strong|span|font|sub|sup|small|mark)(?:\s[^<>]*)?/?>", re.IGNORECASE)
 _BLOCK_TAG = re.compile(r"</?(?:br|p|div|ul|ol|li|h\d|hr|img|table|tbody|tr|td|th)(?:\s[^<>]*)?/?>", re.IGNORECASE)

@@ -21,6 +21,7 @@ ID_HEADERS = [
 ]  # fmt: skip
 # These hold ids only if their cells look like it.
 LIKELY_ID_HEADERS = {"participant", "respondent", "person", "member", "customer", "subject", "case", "caseid", "key"}
+_SHARED = re.compile("house|hh|family|company|org|team|group|school|class")  # ids that several people may share
 BATCH_CELLS = 4_000_000
 
 
@@ -53,7 +54,7 @@ def _find_id_column(table: Table, grouping: Grouping) -> str | None:
         if table.cells[name].null_count() < table.cells.height:
             return name
     for name, folded in free.items():
-        if folded in LIKELY_ID_HEADERS or (name == names[0] and hint_of(name) == "id"):
+        if folded in LIKELY_ID_HEADERS or (name == names[0] and hint_of(name) == "id" and not _SHARED.search(folded)):
             ids = as_text(table.cells[name])
             distinct = (
                 ids.n_unique() == len(ids) if folded not in LIKELY_ID_HEADERS else ids.n_unique() > 0.9 * len(ids)

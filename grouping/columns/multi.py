@@ -42,7 +42,11 @@ def find_separator(sample: list[str]) -> Separator | None:
         answers = [
             _split(text.casefold() if separator is not _COMMA_BEFORE_CAPITAL else text, separator) for text in sample
         ]
-        if _recombine([answer for answer in answers if answer], loosely=separator in _MARKS.values()):
+        # Prose has a space after its semicolons, so those need the same proof as commas.
+        loosely = separator is _MARKS["|"] or (
+            separator is _MARKS[";"] and re.search(r";\S", " ".join(sample)) is not None
+        )
+        if _recombine([answer for answer in answers if answer], loosely=loosely):
             return separator
     return None
 

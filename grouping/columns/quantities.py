@@ -27,12 +27,19 @@ def number_column(
 ) -> ReadColumn:
     if not len(rows):
         return reading.result("empty", rows, texts=pl.Series(dtype=pl.String))
+    if reading.hint == "date" and not reading.said.kind and _are_day_counts(numbers).all():
+        return reading.result("date", rows, numbers=numbers - _SPREADSHEET_EPOCH)
     reason = ""
     if reading.hint == "survey weight" or (reading.hint == "weight" and _average_one(numbers)):
         reason = "survey weight"
-    elif reading.hint == "time" and numbers.min() > 3e8:
+    elif reading.hint in ("date", "time") and numbers.min() > 3e8:
         reason = "timestamp"
     return reading.result("number", rows, reason, numbers=numbers, notation=notation or {})
+
+
+def _are_day_counts(numbers: NDArray[np.float64]) -> NDArray[np.bool_]:
+    """A date that lost its format in a spreadsheet is a count of days. These run from 1913 to 2064."""
+    return (numbers > 5000) & (numbers < 60_000)
 
 
 def _average_one(numbers: NDArray[np.float64]) -> bool:
@@ -87,7 +94,7 @@ def read_dates(reading: Reading, values: Values) -> ReadColumn | None:
     days = parse_dates(values.texts, order or "day_first", past=lifelong)
     if reading.said.kind:
         serials = values.vocabulary.numbers[values.held]
-        days = np.where(np.isnan(days) & (serials > 3000) & (serials < 80_000), serials - _SPREADSHEET_EPOCH, days)
+        days = np.where(np.isnan(days) & _are_day_counts(serials), serials - _SPREADSHEET_EPOCH, days)
     elif values.counts[~np.isnan(days)].sum() < LEAST_READABLE * len(values.rows):
         return None
     values, days = reading.readable(values, days, "a date")

@@ -9,7 +9,7 @@ from podium.config.grouping import Grouping
 from podium.errors import Problem
 from podium.grouping.columns.column import ReadColumn
 from podium.grouping.columns.context import Context
-from podium.grouping.columns.headers import hint_of
+from podium.grouping.columns.headers import Hint, hint_of
 from podium.grouping.columns.kinds import read_floats, read_values, takes_numbers
 from podium.grouping.columns.missing import likely_codes
 from podium.grouping.columns.multi import LIST_SEPARATOR, join_tick_boxes
@@ -94,7 +94,7 @@ def _choose_names(columns: list[ReadColumn], context: Context) -> list[ReadColum
         first = {hints[at]: at for at in reversed(names) if not context.grouping.column(columns[at].name).role}
         if "first name" not in first and "last name" in first and "full name" in first:  # Name, Surname
             first["first name"] = first.pop("full name")
-        ways = [["full name"], ["first name", "last name"], [None], ["other name"]]
+        ways: list[list[Hint | None]] = [["full name"], ["first name", "last name"], [None], ["other name"]]
         chosen = next((found for way in ways if (found := [first[hint] for hint in way if hint in first])), [])
     for at in chosen:
         columns[at] = replace(columns[at], role="name", reason="name")

@@ -34,8 +34,8 @@ _LADDERS = [
     ";".join(f"{month}|{month[:3]}" for month in MONTHS),
 ]
 _NO_ANSWER = re.compile(
-    r"other\b.*|(i )?(prefer not|would rather not|rather not|decline|do not know|don['’]?t know).*|not (sure|applicable)"
-    r"|unsure|no (opinion|answer)|refused|unknown|does not apply|can['’]?t say"
+    r"other\b.*|(i )?(prefer not|would rather not|rather not|decline|do not know|don['’]?t know).*"
+    r"|not (sure|applicable)|unsure|no (opinion|answer)|refused|unknown|does not apply|can['’]?t say"
 )
 _STRENGTHS = {
     "not at all": 0, "not": 0.5, "not very": 1, "not so": 1, "not too": 1, "not that": 1, "a little": 2, "slightly": 2,
@@ -88,7 +88,7 @@ def _band_ranks(answers: list[str]) -> Ranks:
         (digits, scale), (last_digits, last_scale) = amounts[0], amounts[-1]
         if not scale and _amount(digits) < _amount(last_digits):
             scale = last_scale  # in 40-75k, the k is for both
-        size = _amount(digits) * {"": 1, "k": 1e3}.get(scale, 1e6) * (unit if unit and all(units) else 1)
+        size = _amount(digits) * {"": 1, "k": 1e3}.get(scale, 1e6) * (unit or min(filter(None, units), default=1))
         ranks.append((size, -1 if _BELOW.search(answer) and len(amounts) == 1 else 1 if _ABOVE.search(answer) else 0))
     return ranks
 

@@ -17,7 +17,7 @@ _TOKEN = re.compile(r"0\d+|\d{16,}|(?!\d+[eE]-?\d\d?$)(?=.*\d)(?=.*[A-Za-z])[\w-
 
 def are_serial_numbers(numbers: NDArray[np.float64], hint: Hint | None, counts: NDArray[Any] | None = None) -> bool:
     """Long whole numbers of one length that hardly repeat, or a count of the rows. `counts` says how many hold each."""
-    if not len(numbers) or numbers[0] % 1 or hint in ("time", "bookkeeping", "amount"):
+    if not len(numbers) or numbers[0] % 1 or hint in ("date", "time", "bookkeeping", "amount"):
         return False
     people = len(numbers) if counts is None else counts.sum()
     low, high = numbers.min(), numbers.max()

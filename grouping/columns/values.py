@@ -122,6 +122,7 @@ def distinct_values(columns: Sequence[tuple[NDArray[np.uint32], pl.Series]]) -> 
     for rows, _ in columns:
         cells = codes[start : start + len(rows)]
         start += len(rows)
+        held: NDArray[Any]
         if len(spellings) > 8 * len(cells) + 2000:
             held, counts = np.unique(cells, return_counts=True)
         else:

@@ -51,4 +51,11 @@ def _is_footer(cells: pl.DataFrame, position: np.intp) -> bool:
         _FOOTER.fullmatch(word) is not None
         and not any(re.search(r"[^\W\d_]{2}", cell) for _, cell in rest)
         and (cells.to_series(column).str.strip_chars() == word).sum() == 1
+        and not (len(filled) == cells.width > 1 and all(_is_part(cells.to_series(at), int(position)) for at, _ in rest))
     )
+
+
+def _is_part(column: pl.Series, position: int) -> bool:
+    """Whether this cell is a number too small to be the sum of the others."""
+    numbers = column.cast(pl.Float64, strict=False)
+    return numbers[position] is not None and bool(2 * numbers[position] < 0.99 * float(numbers.sum()))

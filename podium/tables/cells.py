@@ -38,6 +38,6 @@ def as_text(cells: pl.Series) -> pl.Series:
     if cells.dtype == pl.String:
         return cells
     if cells.dtype == pl.List:
-        return cells.list.join("|")
+        return cells.cast(pl.List(pl.String)).list.join("|")
     text = cells.cast(pl.String)
     return text.str.strip_suffix(".0") if cells.dtype.is_float() else text

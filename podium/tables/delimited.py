@@ -27,8 +27,11 @@ def scan_delimited(source: str, utf8: Iterable[bytes]) -> Iterator[tuple[Layout,
     """A table for each block of text."""
     blocks = _whole_rows(utf8)
     first = next(blocks, b"")
-    if b"\0\0\0" in first[:2000] and not first[:2000].replace(b"\0", b"").decode(errors="replace").isprintable():
-        raise InputError(f"{source} is not a table. Podium reads CSV, TSV, xlsx, Parquet, SPSS and JSON.")
+    if re.search(rb"\A[^\n]*\0|[\x01-\x08]", first[:200]):
+        raise InputError(
+            f"{source} is not a table in CSV, TSV, xlsx, Parquet, SPSS or JSON. "
+            "If it is UTF-16 without a byte-order mark, set `encoding` to utf-16-le."
+        )
     if hint := re.match(rb'"?sep=([^\w"\r\n])"?[,;\t]*\r?\n', first, re.IGNORECASE):
         first = first[hint.end() - 1 :]  # its line stays, empty, so that rows keep their numbers
     separator = hint[1].decode() if hint else _find_separator(first)
@@ -135,7 +138,8 @@ def _parse(
     rows = list(_tolerant_rows(source, text, separator, start))[skipped:]
     long = [
         Problem(
-            f"This row has {len(row)} cells, but the header has {width}. Put quotes around a cell that holds {separator!r}.",
+            f"This row has {len(row)} cells, but the header has {width}. "
+            f"Put quotes around a cell that holds {separator!r}.",
             number,
         )
         for number, row in enumerate(rows, start + skipped + 1)

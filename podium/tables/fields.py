@@ -21,7 +21,7 @@ def pick_fields(table: Table, required: Spellings, optional: Spellings | None = 
     """
     wanted = {**required, **(optional or {})}
     headers: dict[str, str] = {}
-    for header in table.cells.columns:
+    for header in sorted(table.cells.columns, key=len):  # so "min" comes before "min %"
         headers.setdefault(fold(header), header)
     found = {}
     for field, spellings in wanted.items():
@@ -34,7 +34,10 @@ def pick_fields(table: Table, required: Spellings, optional: Spellings | None = 
         more = " and more" if table.cells.width > HEADERS_SHOWN else ""
         raise InputError(f"{table.source} needs a column named {needs}. Its columns are {shown}{more}.")
     for header in found.values():
-        if f"{header} (2)" in table.cells:
+        if (
+            f"{header} (2)" in table.cells
+            or [name.casefold() for name in table.cells.columns].count(header.casefold()) > 1
+        ):
             raise InputError(f"{table.source} has two columns named {header!r}. Remove or rename one of them.")
 
     cells = pl.DataFrame({field: as_text(table.cells[header]) for field, header in found.items()})

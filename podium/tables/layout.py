@@ -107,10 +107,12 @@ def _header_position(rows: list[Row], used: list[int]) -> int:
         if count and _extent(row) == extent:
             above = [rows[earlier] for earlier in wide[:count]]
             set_apart = position - 1 not in used and all(_extent(note) < extent for note in above)
+            later = [_extent(rows[after]) for after in wide[count + 1 :]]
+            set_apart = set_apart and max(later, default=0) > max(map(_extent, above))
             sparse = _filled(row) == extent and all(_filled(note) <= max(extent * 0.6, 1) for note in above)
             if set_apart and (not any(map(_FIGURE.fullmatch, row)) or all(2 * _extent(n) <= extent for n in above)):
                 return position
-            if sparse and _heads_figures(row, [rows[later] for later in wide[count + 1 :]]):
+            if sparse and _heads_figures(row, [rows[after] for after in wide[count + 1 :]]):
                 return position
         if _filled(row) == extent:
             break
@@ -159,19 +161,28 @@ def _describes_columns(names: Row, row: Row, below: list[Row]) -> bool:
     """Whether `row` holds questions or units. A person's answers would be figures, or shared with someone."""
     if any(map(_FIGURE.fullmatch, row)) or _recurs(row, below):
         return False
-    asked = sum(
-        bool(cell)
-        and (fold(cell) == fold(name) or (cell.endswith("?") and " " in cell) or cell[0] + cell[-1] in "()[]")
-        for name, cell in zip(names, row, strict=True)
+    asked = sum(map(_asks, names, row))
+    if 2 * asked > _filled(row) or _heads_figures(row, below, least=2 if asked else 4):
+        return True
+    figures = set(_figure_columns(below))
+    units = all(position in figures for position, cell in enumerate(row) if cell)
+    nameless = not row[0] or 0 in figures  # a person would have an id or a name there
+    return (units and not row[0] and all(later[0] for later in below)) or (nameless and _heads_figures(row, below, 2))
+
+
+def _asks(name: str, cell: str) -> bool:
+    """Whether `cell` repeats its column's name, or is a question or a unit in brackets."""
+    return bool(cell) and (
+        fold(cell) == fold(name) or re.fullmatch(r"(?s).* .*\?|[(\[].*[)\]]", cell[-300:]) is not None
     )
-    return 2 * asked >= max(_filled(row), 1) + (not _heads_figures(row, below)) or _heads_figures(row, below, least=2)
 
 
 def _questions(names: Row, row: Row) -> Row:
     """A row with gaps gives units, which add to the names. A full one gives questions, which replace them."""
     if _filled(row) >= _filled(names) and not any(cell.startswith(("(", "[")) for cell in row):
         return row
-    return [cell and f"{name} ({cell.strip('()[]')})" for name, cell in zip(names, row, strict=True)]
+    units = ["" if cell in MISSING_MARKERS else cell.strip("()[]") for cell in row]
+    return [unit and f"{name} ({unit})" for name, unit in zip(names, units, strict=True)]
 
 
 def _is_data(names: Row, below: list[Row]) -> bool:

@@ -15,8 +15,8 @@ DecimalMark = Literal[".", ","]
 _CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₪₩₽]|USD|EUR|GBP|CHF|CAD|AUD|JPY|INR|SEK|NOK|DKK|PLN|kr\.?|zł)"
 _UNITS = rf"^([-+]?) ?{_CURRENCY} ?| ?(?:%|{_CURRENCY})$"
 _SHAPES: dict[DecimalMark, str] = {
-    ".": r"^[-+]?(?:(?:[0-9]+|[1-9][0-9]{0,2}(?:[, '’][0-9]{3})+|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3})(?:\.[0-9]*)?|\.[0-9]+)"
-    r"(?:[eE][-+]?[0-9]+)?$",
+    ".": r"^[-+]?(?:(?:[0-9]+|[1-9][0-9]{0,2}(?:[, '’][0-9]{3})+|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3})"
+    r"(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?$",
     ",": r"^[-+]?(?:(?:[0-9]+|[1-9][0-9]{0,2}(?:[. '’][0-9]{3})+)(?:,[0-9]+)?|,[0-9]+)(?:[eE][-+]?[0-9]+)?$",
 }
 _SPACERS: dict[DecimalMark, str] = {".": "[, '’]", ",": "[. '’]"}
@@ -59,8 +59,8 @@ def parse_numbers(texts: pl.Series, decimal: DecimalMark | None = None) -> Numbe
     mark: DecimalMark = "," if commas > points else "." if points else decimal or "."
     other: DecimalMark = "." if mark == "," else ","
     either = pl.col("bare").str.contains(EITHER_WAY)
-    value = pl.when(pl.col(mark)).then(_value(mark)).when(pl.col(other)).then(_value(other))
-    value = pl.when(pl.col("percent")).then((value / 100).round_sig_figs(15)).otherwise(value)
+    number = pl.when(pl.col(mark)).then(_value(mark)).when(pl.col(other)).then(_value(other))
+    value = pl.when(pl.col("percent")).then((number / 100).round_sig_figs(15)).otherwise(number)
     values = frame.select(pl.when(value.is_finite()).then(value).alias(texts.name)).to_series()
 
     doubt = None
@@ -80,7 +80,11 @@ def read_numbers(table: Table, column: str) -> pl.Series:
     """A column as Float64, null where it is blank or marked missing. Other cells that are not numbers are errors."""
     cells = as_text(table.cells[column])
     values = cells.cast(pl.Float64, strict=False)
-    if values.null_count() == cells.null_count() and values.is_finite().all():
+    if (
+        values.null_count() == cells.null_count()
+        and values.is_finite().all()
+        and not cells.head(1000).str.contains(EITHER_WAY).any()
+    ):
         return values
 
     distinct = cells.drop_nulls().unique()

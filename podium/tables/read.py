@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
@@ -11,6 +12,7 @@ from typing import Any, Protocol
 import polars as pl
 
 from podium.errors import InputError
+from podium.tables.cells import as_text
 from podium.tables.delimited import scan_delimited
 from podium.tables.frames import frame_table, pandas_table, parse_lines, parse_records, records_table
 from podium.tables.layout import Layout
@@ -52,7 +54,7 @@ def read_table(
     if len(batches) > 1:
         table = replace(
             table,
-            cells=pl.concat([batch.cells for batch in batches], how="diagonal_relaxed", rechunk=False),
+            cells=_stacked([batch.cells for batch in batches]),
             row_numbers=pl.concat([batch.row_numbers for batch in batches]),
             warnings=[warning for batch in batches for warning in batch.warnings],
         )
@@ -60,6 +62,21 @@ def read_table(
         if column in table.cells and not table.cells[column].str.strip_chars().str.len_bytes().sum():
             table.cells.drop_in_place(column)
     return table
+
+
+def _stacked(frames: list[pl.DataFrame]) -> pl.DataFrame:
+    """Batches of JSON Lines may disagree on a column's type. It is then text."""
+    types = {(column.name, column.dtype) for frame in frames for column in frame if column.null_count() < len(column)}
+    mixed = {name for name, count in Counter(name for name, _ in types).items() if count > 1}
+    known = dict(types) | dict.fromkeys(mixed, pl.String())
+    if len({tuple(frame.dtypes) for frame in frames}) > 1 or mixed:
+        frames = [
+            pl.DataFrame(
+                [as_text(each) if each.name in mixed else each.cast(known.get(each.name, pl.String)) for each in frame]
+            )
+            for frame in frames
+        ]
+    return pl.concat(frames, how="diagonal", rechunk=False)
 
 
 def scan_table(

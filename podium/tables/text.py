@@ -12,7 +12,7 @@ from podium.errors import ConfigurationError, InputError
 from podium.tables.limits import check_unpacked
 
 BLOCK_BYTES = 16 << 20
-ENCODINGS = ["utf_8", "cp1252", "utf_16", "utf_16_le", "utf_16_be"]
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # of those that fit, the first is taken: almost any bytes fit cp1252
 
 
 class _Gunzipped(io.RawIOBase):
@@ -61,7 +61,7 @@ def utf8_blocks(path: str | Path, encoding: str | None = None, *, name: str | No
     with open_bytes(path, name=name) as stream:
         try:
             while block := _read_block(stream):
-                if decoder is None and block.isascii() and b"\0" not in block[:2]:
+                if decoder is None and block.isascii():
                     yield block
                     continue
                 decoder = decoder or _decoder(encoding := _detect(block, source))
@@ -85,10 +85,10 @@ def _read_block(stream: BinaryIO) -> bytes:
 def _detect(block: bytes, source: str) -> str:
     from charset_normalizer import from_bytes
 
-    match = from_bytes(block, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False).best()
-    if match is None:
+    matches = from_bytes(block, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False)
+    if not matches:
         raise InputError(f"{source} is not text in UTF-8, UTF-16 or cp1252. Save it as UTF-8, or name its `encoding`.")
-    return match.encoding
+    return min((match.encoding for match in matches), key=ENCODINGS.index)
 
 
 def _decoder(encoding: str) -> codecs.IncrementalDecoder:

@@ -10,6 +10,7 @@ import polars as pl
 
 from podium.errors import InputError, Problem, suggest
 from podium.tables.body import body_table
+from podium.tables.cells import as_text
 from podium.tables.layout import HEAD_ROWS, Layout, find_layout
 from podium.tables.limits import check_shape, check_unpacked
 from podium.tables.table import Table
@@ -30,7 +31,7 @@ def read_workbook(source: str, path: Path, sheet: str | None) -> tuple[Layout, T
         sheets = [each for each in sheets if each.width > 1 and each.height > 1] or sheets
         if not sheets:
             raise InputError(f"{source} is empty.")
-        cells = sheets[0].to_polars().select(pl.all().replace("", None))
+        cells = _with_all_digits(sheets[0].to_polars().select(pl.all().replace("", None)), workbook, sheets[0].name)
     except (
         fastexcel.FastExcelError,
         zipfile.BadZipFile,
@@ -49,6 +50,20 @@ def read_workbook(source: str, path: Path, sheet: str | None) -> tuple[Layout, T
     return layout, body_table(source, layout, cells[layout.first :], layout.first)
 
 
+def _with_all_digits(cells: pl.DataFrame, workbook: fastexcel.ExcelReader, sheet: str) -> pl.DataFrame:
+    """fastexcel rounds to nine decimals when it gives numbers as text. Excel keeps fifteen digits."""
+    marks = cells.select(pl.all().str.contains(r"^-?[0-9]+\.[0-9]{9}$").any()).row(0)
+    rounded = [position for position, mark in enumerate(marks) if mark]
+    if not rounded:
+        return cells
+    exact = workbook.load_sheet(sheet, header_row=None, skip_rows=0, dtypes="float").to_polars()
+    for position in rounded:
+        texts, numbers = cells.to_series(position), exact.to_series(position)
+        lost = (texts.cast(pl.Float64, strict=False) - numbers).abs().is_between(0, 1e-9, closed="right")
+        cells.replace_column(position, texts.zip_with(~lost.fill_null(False), as_text(numbers.round_sig_figs(15))))
+    return cells
+
+
 def _check_size(source: str, path: Path) -> None:
     """A sheet is read into a full grid, so one value in its far corner costs as much as a value in every cell."""
     with zipfile.ZipFile(path) as archive:
@@ -63,7 +78,7 @@ def _check_size(source: str, path: Path) -> None:
                     places = text.str.extract_all(r"""\sr\s*=\s*["'][A-Za-z]{1,7}[0-9]{1,12}["'][^>/]*>""").explode()
                     letters = places.str.extract(r"""["']([A-Za-z]+)""").drop_nulls().unique()
                     columns = max([columns, *map(_column_number, letters)])
-                    rows = max(rows, places.str.extract("([0-9]+)").cast(pl.Int64).max() or 0)  # type: ignore[assignment,type-var]
+                    rows = max(rows, places.str.extract("([0-9]+)").cast(pl.Int64).max() or 0)  # type: ignore[assignment]
                     check_shape(source, rows, columns)
 
 

@@ -16,6 +16,8 @@ EXCEL_ROWS, EXCEL_COLUMNS, EXCEL_CHARACTERS = 1_048_576, 16_384, 32_767
 # A sign with digits is a number, and harmless. "+4930123456" is a phone number, whose plus Excel would drop.
 _SIGNED_NUMBER = r"^(-[0-9]*[.,]?[0-9]+|\+[0-9]{0,6}([.,][0-9]+|[0-9]))([eE][-+]?[0-9]+)?%?$"
 _FORMULA = r"^(\s*[=+\-@\x{ff1d}\x{ff0b}\x{ff0d}\x{ff20}]|[\t\r\n])"
+# Where the comma is the decimal mark, Excel cuts a CSV file at semicolons and line ends, even inside quotes.
+_INNER_FORMULA = r"([;\r\n])(=|[-+@]\S*[(|!])"
 # What Excel shows as it was written: no leading zero, and no more than its 11 digits before the point.
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,10})(\.[0-9]+)?")
 
@@ -40,12 +42,14 @@ def _csv(frame: pl.DataFrame) -> bytes:
     if not frame.width:
         return b""
     # All cells in one series, since a query for each of thousands of columns would take far longer.
-    columns = [as_text(column.cast(pl.List(pl.String)) if column.dtype == pl.List else column) for column in frame]
+    columns = [as_text(column) for column in frame]
     cells = pl.concat([pl.Series(frame.columns), *columns], rechunk=True)
     risky = cells.str.contains(_FORMULA).arg_true()
     suspects = cells.gather(risky)
     formulas = ~suspects.str.contains(_SIGNED_NUMBER)
-    cells = cells.scatter(risky.filter(formulas), "'" + suspects.filter(formulas))
+    cells = cells.scatter(risky.filter(formulas), "'" + suspects.filter(formulas)).str.replace_all(
+        _INNER_FORMULA, "$1'$2"
+    )
     safe = pl.DataFrame(
         {
             str(at): cells.slice(at, 1).append(cells.slice(frame.width + at * frame.height, frame.height))
@@ -53,14 +57,7 @@ def _csv(frame: pl.DataFrame) -> bytes:
         }
     )
     out = io.BytesIO()
-    # Quoted throughout: an Excel that splits at semicolons would otherwise find a formula in `a;=1+1`.
-    safe.write_csv(
-        out,
-        include_bom=True,
-        include_header=False,
-        line_terminator="\r\n",
-        quote_style="non_numeric" if cells.str.contains("[;\t]").any() else "necessary",
-    )
+    safe.write_csv(out, include_bom=True, include_header=False, line_terminator="\r\n")
     return out.getvalue()
 
 
@@ -76,7 +73,7 @@ def _workbook(frame: pl.DataFrame) -> bytes:
         sheet = workbook.add_worksheet()
         bold, text = workbook.add_format({"bold": True}), workbook.add_format({"num_format": "@"})
         for at, column in enumerate(frame):
-            cells = as_text(column.cast(pl.List(pl.String)) if column.dtype == pl.List else column).to_list()
+            cells = as_text(column).to_list()
             filled = [(row, cell) for row, cell in enumerate(cells, 1) if cell]
             longest = max([len(column.name), *(len(cell) for _, cell in filled)])
             if longest > EXCEL_CHARACTERS:
