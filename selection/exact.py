@@ -16,6 +16,13 @@ from podium.selection.sums import count_members
 
 MAX_ENTRIES = 200_000  # kinds of people times scored slots that they are in
 MAX_CELLS = 50_000_000
+# Swaps supply a good start. Without HiGHS's own heuristics and strong branching, nodes are a fair count of its work.
+SOLVER_OPTIONS = {
+    "mip_heuristic_run_rins": False,
+    "mip_heuristic_run_rens": False,
+    "mip_heuristic_run_root_reduced_cost": False,
+    "mip_pscost_minreliable": 0,
+}
 
 
 class Optimum(NamedTuple):
@@ -39,7 +46,7 @@ def solve_exactly(instance: Instance, start: list[int]) -> Optimum:
     traits = [row.tobytes() for row in np.packbits(holds, axis=1)]
     if seating.quotas:
         traits = [own + limited for own, limited in zip(traits, seating.quotas.signatures(free), strict=True)]
-    programme = Programme(seating, traits)
+    programme = Programme(seating, traits, SOLVER_OPTIONS)
     holds = holds[np.searchsorted(free, programme.examples)]
     if np.count_nonzero(holds) > MAX_ENTRIES * effort:
         return Optimum(start, False)

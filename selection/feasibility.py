@@ -17,7 +17,8 @@ def meet_quotas(instance: Instance, quotas: Quotas) -> list[int]:
     people, proved, impossible = kept, True, True
     if len(kept) < instance.size:
         seating = Seating(instance, kept)
-        programme = Programme(seating, quotas.signatures(seating.free()))
+        # With few rows and many kinds of people, presolving takes ten times as long as solving.
+        programme = Programme(seating, quotas.signatures(seating.free()), {"presolve": "off"})
         misses = programme.add_variables(np.full(2 * len(quotas.groups), INFINITY), whole=True)
         for inside, held, least, most, miss in zip(
             quotas.inside, seating.held, quotas.least, quotas.most, misses.reshape(-1, 2), strict=True

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import highspy
@@ -28,12 +28,18 @@ class Solution(NamedTuple):
 class Programme:
     """Fills the empty seats of a panel. The first variables count the people taken of each kind."""
 
-    def __init__(self, seating: Seating, traits: Sequence[bytes]) -> None:
+    def __init__(self, seating: Seating, traits: Sequence[bytes], options: Mapping[str, object]) -> None:
         """`traits` tell the free people apart: those with equal traits are of one kind, households allowing."""
         self._solver = highspy.Highs()
-        self._solver.setOptionValue("output_flag", False)
-        self._solver.setOptionValue("threads", 1)
-        self._solver.setOptionValue("mip_rel_gap", 0.0)
+        for name, value in {
+            "output_flag": False,
+            "threads": 1,
+            "mip_rel_gap": 0.0,
+            "mip_abs_gap": 0.5,
+            **options,
+        }.items():
+            if self._solver.setOptionValue(name, value) != highspy.HighsStatus.kOk:
+                raise RuntimeError(f"HiGHS refused the option {name}.")
 
         free, homes = seating.free(), seating.instance.households
         households = -2 - free.astype(np.int64)  # a household of one's own
@@ -81,7 +87,6 @@ class Programme:
         costs[variables] = worth
         solver.changeColsCost(count, np.arange(count, dtype=np.int32), costs)
         solver.changeObjectiveSense(highspy.ObjSense.kMaximize)
-        solver.setOptionValue("mip_abs_gap", 0.5)
         nodes = NODE_WORK * settings().search_effort / max(solver.getNumNz(), 10_000)
         solver.setOptionValue("mip_max_nodes", min(int(nodes), 2**30))
         if len(start):
