@@ -93,4 +93,6 @@ def stratified(strata: Sequence[Integers], size: int, random: np.random.Generato
     """Proportional allocation, rounded systematically, so that everyone has the same chance however small a stratum."""
     ends = np.cumsum([len(stratum) for stratum in strata])
     seats = np.diff((ends * size + random.integers(ends[-1])) // ends[-1], prepend=0)
-    return np.concatenate([random.choice(strata[at], seats[at], replace=False) for at in np.flatnonzero(seats)])
+    return np.concatenate(
+        [random.choice(strata[at], seats[at], replace=False) for at in np.flatnonzero(seats).tolist()]
+    )

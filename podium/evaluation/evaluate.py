@@ -173,7 +173,8 @@ def _add_opinions(
     if result["opinions"] is None:
         result["warnings"].append(
             f"Opinions were not measured. That takes {LEAST_ITEMS} items, each with "
-            f"{REVIEWERS_A_SEAT * options.size:,} eligible reviewers of whom something else is known. Try a smaller size."
+            f"{REVIEWERS_A_SEAT * options.size:,} eligible reviewers of whom something else is known. "
+            "Try a smaller size."
         )
 
 

@@ -3,9 +3,11 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from podium.config.evaluation import EvaluationOptions
 from podium.config.schema import GroupReference
+from podium.evaluation.baselines import profiles_of
 from podium.evaluation.intrinsic import Yardstick
 from podium.evaluation.methods import LABELS, Contest, chosen_methods
 from podium.evaluation.metrics import INTRINSIC, Measured, by_metric, percentiles
@@ -17,8 +19,7 @@ from podium.selection.select import select
 
 PRIORITY_COUNTS = (20, 40, 60, 80)
 SIZES = (2, 4, 8, 16, 32)
-POOLS = (20, 40)
-POOL_SEATS = 5
+POOLS = (10, 20, 40)
 
 
 def customisation(yardstick: Yardstick, options: EvaluationOptions, progress: Progress) -> ExperimentResult | None:
@@ -79,17 +80,16 @@ def approximation(yardstick: Yardstick, options: EvaluationOptions, progress: Pr
         progress("Finding optima", repeat / options.repeats)
         for pool in (pool for pool in POOLS if pool <= len(instance.eligible)):
             few = among(instance.dataset, random.choice(instance.eligible, pool, replace=False))
-            if small := carried_over(instance, few, POOL_SEATS):
-                greedy = select(few, small.configuration, priority=())
-                best = greedy.changed(search="exact", certify=True)
-                if best.bound:  # the optimum or, where that was not proved, more
-                    ratios.setdefault(pool, []).append((greedy.score or 0) / best.bound)
+            if small := carried_over(instance, few, 5):
+                greedy = select(few, small.configuration, priority=(), coverage="single")
+                if best := best_of_five(greedy.instance):
+                    ratios.setdefault(pool, []).append(greedy.totals[0] / best)
     if not ratios:
         return None
     return {
         "title": "Podium against the optimum",
-        "description": f"{POOL_SEATS} people were selected from a few random ones, {options.repeats} times over, "
-        "by Podium's greedy search and by exact search.",
+        "description": f"Five people were selected from a few random ones, {options.repeats} times over, "
+        "by Podium's greedy search and by trying every subset. One member covers a group.",
         "charts": [
             {
                 "key": "ratio",
@@ -101,6 +101,26 @@ def approximation(yardstick: Yardstick, options: EvaluationOptions, progress: Pr
             }
         ],
     }
+
+
+def best_of_five(instance: Instance) -> int:
+    """The best score of any five people, under single coverage.
+
+    On dense profiles this is far quicker than exact search: given the middle person of the five, one matrix product
+    gives the weight missed by every pair before them together with every pair after them.
+    """
+    lacks = 1 - profiles_of(instance).toarray().astype(np.float64)
+    weights = instance.goal.weights[: lacks.shape[1]]
+
+    def pairs(people: NDArray[np.float64]) -> NDArray[np.float64]:
+        first, second = np.triu_indices(len(people), 1)
+        return people[first] * people[second]
+
+    missed = min(
+        ((pairs(lacks[:middle]) * (lacks[middle] * weights)) @ pairs(lacks[middle + 1 :]).T).min()
+        for middle in range(2, len(lacks) - 2)
+    )
+    return int(weights.sum() - missed)
 
 
 def _charts(x_label: str, x: Sequence[float], runs: Mapping[str, Sequence[Sequence[Measured]]]) -> list[Chart]:

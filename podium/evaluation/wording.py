@@ -69,7 +69,8 @@ def summarise(
     for metric in metrics:
         rival = methods[_strongest(metric, methods)]
         lead = _mean(metric, methods["podium"]) - _mean(metric, rival)
-        standing = "level with" if abs(lead) < 1e-9 else "ahead of" if lead > 0 else "behind"
+        level = _shown(metric, methods["podium"]) == _shown(metric, rival)
+        standing = "level with" if level else "ahead of" if lead > 0 else "behind"
         sentence = _sentence(metric, methods["podium"], standing, rival)
         if metric["key"] == "drift" and "mirror" in methods:
             sentence += f" Podium mirror has {_shown(metric, methods['mirror'])}."
