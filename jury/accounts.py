@@ -1,5 +1,7 @@
 """Prices from a micro-blog's accounts: the older and the busier an account, the more it takes to get its attention."""
 
+from dataclasses import replace
+
 import polars as pl
 
 from podium.errors import InputError
@@ -23,7 +25,9 @@ def read_accounts(source: TableSource, warnings: list[str]) -> pl.DataFrame:
     table = pick_fields(table, {"id": PERSON, **FIELDS}, {"alias": NAMES})
     refuse_blanks(table, "id", "created_at")
     refuse_repeats(table, handles(table.cells["id"]), "id")
-    posts = read_numbers(table, "posts")
+    # Posts are whole, so a mark before three digits can only group thousands.
+    whole = pl.col("posts").str.replace_all(r"[.,](\d{3})\b", "$1")
+    posts = read_numbers(replace(table, cells=table.cells.with_columns(whole)), "posts")
     refuse_rows(table, (posts < 0).fill_null(True), "posts", lambda _: "A count of posts, 0 or more, is needed here.")
     created = _moments(table)
     refuse_rows(table, created.is_null(), "created_at", lambda cell: f"{cell} is not a date. Write it as 2012-08-27.")

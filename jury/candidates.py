@@ -36,8 +36,8 @@ def read_candidates(
     listed = listed_jurors(table, rated=rated, priced=True)
     if options.budget is not None and "cost" not in listed and table.cells.width > 2 and rated:
         raise InputError(
-            f"{table.source} has no column named 'cost' or 'price' to hold against the budget. "
-            "Rename its column of prices, or name it as cost_column."
+            f"{table.source} has no prices to hold against the budget. "
+            "Give them in a column named 'cost', or name it as cost_column."
         )
     return listed
 

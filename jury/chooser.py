@@ -8,10 +8,11 @@ import numpy as np
 from podium.config.jury import MOST_SEATS, JuryOptions
 from podium.errors import ConfigurationError
 from podium.jury.arrays import TIE, Integers
-from podium.jury.held_out import LEAST_TASKS, Measured, Trials, size_ladder
+from podium.jury.held_out import LEAST_TASKS, Measured, Trials
 from podium.jury.money import Prices
 from podium.jury.pool import Pool
 from podium.jury.search import BRIEF, THOROUGH, Choice, Search
+from podium.jury.sizing import size_ladder
 
 MEASURED_BUDGETS = 10
 

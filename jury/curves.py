@@ -6,9 +6,9 @@ import numpy as np
 
 from podium.jury.chooser import MEASURED_BUDGETS, Chooser, Outcome
 from podium.jury.growing import log_errors_by_size
-from podium.jury.held_out import size_ladder
 from podium.jury.search import BRIEF, Choice
 from podium.jury.shapes import Basis, BudgetPoint, CurvePoint
+from podium.jury.sizing import size_ladder
 
 SIZES, BUDGETS = 60, 25
 # A pool this small gets every budget at which its best jury changes, if there are few enough.

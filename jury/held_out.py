@@ -1,8 +1,7 @@
 """Choosing a jury, and measuring its error, on tasks that played no part in rating its jurors.
 
 Real jurors err together, so the formula seats too many and promises too much. The size is chosen by cross-validation
-instead, and an outer cross-validation measures that whole procedure. Sizes are compared by a beta-binomial model of
-the wrong votes, which allows for their correlation and is far steadier than a count of a few wrong decisions.
+instead, and an outer cross-validation measures that whole procedure.
 """
 
 import math
@@ -15,6 +14,7 @@ from podium.config.jury import JuryOptions
 from podium.jury.arrays import Floats, Integers
 from podium.jury.history import History, smoothed_rates
 from podium.jury.search import GLANCE, Search
+from podium.jury.sizing import ERRORS, MARGINS, SQUARES, TASKS, VOICES, safest_rung, size_ladder
 from podium.jury.weighted import vote_weights
 from podium.kernels import kernel
 
@@ -23,8 +23,7 @@ LEAST_TASKS = 20
 # A task tests a jury when this share of it answered, and a history must test juries up to this size.
 QUORUM = 0.75
 TESTED_SIZE = 5
-# Summed over tasks: 1, the error, the vote's margin from −1 to 1, its square, and the effective number of voters.
-TASKS, ERRORS, MARGINS, SQUARES, VOICES = range(5)
+RESAMPLES = 64
 
 
 class Measured(NamedTuple):
@@ -58,18 +57,12 @@ class _Rung(NamedTuple):
     """For each fold, the log-odds that the jury chosen without it gave to each task's likelier answer."""
 
 
-def size_ladder(largest: int) -> list[int]:
-    """Every odd size at first, then ever wider steps."""
-    sizes = [1]
-    while sizes[-1] < largest:
-        sizes.append(min(max(sizes[-1] + 2, int(sizes[-1] * 1.4) | 1), largest))
-    return sizes
-
-
 class Trials:
     def __init__(self, history: History, costs: Integers, options: JuryOptions) -> None:
         self._options = options
-        places = np.random.default_rng(options.seed).permutation(len(history.certainties))
+        rng = np.random.default_rng(options.seed)
+        places = rng.permutation(len(history.certainties))
+        self._resamples = FOLDS * rng.dirichlet(np.ones(FOLDS), RESAMPLES)  # a Bayesian bootstrap of the folds
         self._certainties = np.zeros((FOLDS, len(places) // FOLDS + 1))
         self._certainties[places % FOLDS, places // FOLDS] = history.certainties
         slots, folds = np.divmod(places[history.tasks], FOLDS)
@@ -102,13 +95,12 @@ class Trials:
             rungs.append(rung)
         sums = np.array([rung.sums for rung in rungs])
         outer = np.array([rung.sums[range(FOLDS), range(FOLDS)] for rung in rungs])
-        inner = sums.sum(axis=2) - outer
-        picks = [_safest(inner[:, fold]) for fold in range(FOLDS)]
+        picks = [safest_rung(sums[:, fold], self._resamples * (np.arange(FOLDS) != fold)) for fold in range(FOLDS)]
         total = outer[picks, range(FOLDS)].sum(axis=0)
         if total[TASKS] < LEAST_TASKS:
             return None
         evidence = np.array([rungs[pick].evidence[fold] for fold, pick in enumerate(picks)])
-        members = rungs[_safest(outer.sum(axis=1))].members
+        members = rungs[safest_rung(outer, self._resamples)].members
         return Measured(members, int(total[TASKS]), float(total[ERRORS]), self._calibration(evidence))
 
     def measure_best(self, size: int) -> Measured | None:
@@ -153,11 +145,6 @@ class Trials:
         return low / 100
 
 
-def _safest(sums: Floats) -> int:
-    """The first of the rungs with the least modelled error."""
-    return int(np.argmin([round(_modelled_log_error(rung), 9) for rung in sums]))
-
-
 @kernel
 def _try_jury(
     members: Integers,
@@ -191,26 +178,3 @@ def _try_jury(
         sums[SQUARES] += margin * margin
         sums[VOICES] += totals[task] ** 2 / squares[task] if squares[task] else 1
     return sums, evidence
-
-
-@kernel
-def _modelled_log_error(sums: Floats) -> float:
-    """The error of a beta-binomial number of wrong votes, with the mean and the variance that were seen."""
-    tasks = sums[TASKS]
-    if not tasks:
-        return 0.0
-    size = 2 * int(sums[VOICES] / tasks / 2) + 1
-    margin = sums[MARGINS] / tasks
-    rate = (tasks * (1 - margin) / 2 + 1) / (tasks + 2)
-    variance = (sums[SQUARES] / tasks - margin * margin) / max(1 - margin * margin, 1e-12)
-    correlation = min(max((variance * size - 1) / max(size - 1, 1), 0.0), 0.999)
-    contagion = correlation / (1 - correlation)
-    log_chance = 0.0  # that all err, then one fewer, and so on
-    for wrong in range(size):
-        log_chance += math.log((rate + wrong * contagion) / (1 + wrong * contagion))
-    log_error = log_chance
-    for right in range(size // 2):
-        wrong = size - right
-        log_chance += math.log(wrong / (right + 1) * (1 - rate + right * contagion) / (rate + (wrong - 1) * contagion))
-        log_error = np.logaddexp(log_error, log_chance)
-    return log_error

@@ -16,6 +16,7 @@ from podium.jury.sources import (
     refuse_rows,
     refuse_third_label,
 )
+from podium.tables.cells import quoted
 from podium.tables.fields import pick_fields
 from podium.tables.read import TableSource
 from podium.tables.table import Table
@@ -96,6 +97,8 @@ def read_history(answers: TableSource, truth: TableSource | None, warnings: list
 
     # Numbered and sorted by name, so that the order of the rows changes nothing.
     ids = cells["worker"].unique().sort()
+    if len(alike := ids.filter(ids.str.to_lowercase().is_duplicated())):
+        warnings.append(f"Workers whose names differ only in case, such as {quoted(alike[0])}, were kept apart.")
     cells = cells.with_columns(pl.col("worker", "task").rank("dense").cast(pl.Int64) - 1).sort("worker", "task")
     workers, tasks = cells["worker"].to_numpy(), cells["task"].to_numpy()
     if truth is not None:
@@ -115,7 +118,8 @@ def _labelled(table: Table, keys: list[str], label: str) -> Table:
     answered = table.cells[label].is_not_null()
     if not answered.any():
         raise InputError(f"{table.source} has nothing in its column {label!r}.")
-    cells = table.cells.with_columns(plain_labels(table.cells[label]))
+    cells = table.cells.with_columns(plain_labels(table.cells[label]), pl.col(keys).str.normalize("NFKC"))
+    cells = cells.with_columns(pl.col("task").str.replace(r"^(\d+)\.0$", "$1"))  # as pandas writes a column with gaps
     kept = answered & cells.select(pl.struct(pl.all()).is_first_distinct()).to_series()
     table = replace(table, cells=cells.filter(kept), row_numbers=table.row_numbers.filter(kept))
     refuse_blanks(table, *keys)

@@ -71,8 +71,7 @@ def read_pool(
         warnings.append("The candidates have no prices, so the budget limits nothing. max_size limits the jury's size.")
 
     ids, excluded = pool["id"], pl.Series(options.exclude, dtype=pl.String)
-    if graph is not None:
-        ids, excluded = handles(ids), handles(excluded)
+    ids, excluded = (handles(names) if graph else names.str.normalize("NFKC") for names in (ids, excluded))
     pool = pool.filter(~ids.is_in(excluded.implode())).sort("id")
     if not pool.height:
         raise ConfigurationError("Every candidate is excluded, so nobody is left to ask.")
@@ -102,7 +101,9 @@ def _matched(
     """The candidates of whom there are facts, with those facts."""
 
     def joined(column: str) -> pl.DataFrame:
-        mine, theirs = (handles(ids) if by_handle else ids for ids in (candidates["id"], facts[column]))
+        mine, theirs = (
+            handles(ids) if by_handle else ids.str.normalize("NFKC") for ids in (candidates["id"], facts[column])
+        )
         known = facts.drop("id", "alias", strict=False).with_columns(key=theirs).unique("key", keep="first")
         return candidates.with_columns(key=mine).join(known, on="key").drop("key")
 

@@ -44,13 +44,15 @@ def refuse_repeats(table: Table, keys: pl.Series, column: str) -> None:
 
 def handles(names: pl.Series) -> pl.Series:
     """Accounts' names as a micro-blog compares them."""
-    return names.str.strip_prefix("@").str.to_lowercase()
+    return names.str.normalize("NFKC").str.strip_prefix("@").str.to_lowercase()
 
 
 def plain_labels(labels: pl.Series) -> pl.Series:
     """Answers without the differences that a spreadsheet or a typist adds: case, and 1.0 for 1."""
     distinct = labels.drop_nulls().unique()
-    plain = distinct.str.strip_chars().str.to_lowercase().str.replace(r"^\+?(-?\d+)([.,]0+)?$", "$1")
+    plain = (
+        distinct.str.normalize("NFKC").str.strip_chars().str.to_lowercase().str.replace(r"^\+?(-?\d+)([.,]0+)?$", "$1")
+    )
     return labels.replace_strict(distinct, plain, default=None, return_dtype=pl.String)
 
 

@@ -6,7 +6,7 @@ from podium import select_jury
 from podium.cli import main
 from podium.cli.jury import jury
 from podium.config.jury import JuryRequest
-from podium.jury import branch, growing, held_out, knapsack, weighted
+from podium.jury import branch, growing, held_out, knapsack, sizing, weighted
 from podium.jury.compile import compile_kernels
 from tests.conftest import EXAMPLES, ROOT
 
@@ -53,9 +53,10 @@ def test_real_data_gives_a_jury_in_one_command(data):
 
 def test_nothing_is_left_to_compile():
     compile_kernels()
-    modules = (branch, growing, held_out, knapsack, weighted)
+    modules = (branch, growing, held_out, knapsack, sizing, weighted)
     kernels = [value for module in modules for value in vars(module).values() if isinstance(value, Dispatcher)]
-    inner = {growing._seat, branch._completions, weighted._signed_sums}  # these may come cached inside their callers
+    # These may come cached inside their callers.
+    inner = {growing._seat, branch._completions, weighted._signed_sums, sizing._modelled_log_error}
     assert {kernel.__name__: len(kernel.signatures) for kernel in kernels if kernel not in inner} == {
         kernel.__name__: 1 for kernel in kernels if kernel not in inner
     }

@@ -5,7 +5,7 @@ from scipy.stats import betabinom, binomtest
 
 from benchmarks.jury import half_splits
 from podium import PodiumError, select_jury
-from podium.jury import held_out
+from podium.jury import held_out, sizing
 from podium.jury.history import read_history
 from tests.jury.reference import crowd, history, listed
 
@@ -65,7 +65,7 @@ def test_independent_jurors_get_a_large_jury_and_copies_a_small_one():
 def test_the_model_of_correlated_votes_is_the_beta_binomial():
     chances, margins, tasks = betabinom.pmf(range(8), 7, 2, 5), 1 - 2 * np.arange(8) / 7, 1e9
     sums = tasks * np.array([1, 0, chances @ margins, chances @ margins**2, 7])
-    assert np.exp(held_out._modelled_log_error(sums)) == pytest.approx(betabinom.sf(3, 7, 2, 5))
+    assert np.exp(sizing.modelled_log_errors(sums[None, None])[0, 0]) == pytest.approx(betabinom.sf(3, 7, 2, 5))
 
 
 def test_the_interval_is_wilsons():
@@ -114,8 +114,13 @@ def test_order_spelling_repeats_and_blanks_change_nothing():
         for at, row in enumerate(inputs["answers"])
     ]
     untidy = [*untidy[::-1], untidy[0], {"task": 0, "worker": "idle", "label": None}]
-    truth = [{"question": row["task"], "gold": ["no", "Yes"][row["truth"]]} for row in inputs["truth"]]
+    truth = [{"question": f"{row['task']}.0", "gold": ["no", "Yes"][row["truth"]]} for row in inputs["truth"]]
     assert select_jury(answers=untidy, truth=truth).to_dict() == select_jury(**inputs).to_dict()
+
+
+def test_workers_who_differ_only_in_case_are_pointed_out():
+    answers = [{"task": 1, "worker": worker, "label": 1} for worker in ("Ann", "ann", "bo")]
+    assert "differ only in case, such as 'Ann'" in select_jury(answers=answers).warnings[0]
 
 
 @pytest.mark.parametrize(

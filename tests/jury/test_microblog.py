@@ -107,7 +107,7 @@ def test_scores_are_mapped_in_order_onto_the_stated_range():
     ],
 )
 def test_older_and_busier_accounts_cost_more(dates):
-    names, posts = ["@ANN", "bo", "cy"], [9000, 20, 300]
+    names, posts = ["@ANN", "bo", "cy"], ["9.000", "20", "1,300"]
     accounts = [
         dict(zip(["id", "joined", "tweets"], row, strict=True)) for row in zip(names, dates, posts, strict=True)
     ]
