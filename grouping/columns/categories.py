@@ -1,5 +1,6 @@
 """Single answers: categories and booleans, and the free text that is neither."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -15,6 +16,7 @@ NO = frozenset({"no", "false", "nein", "nee", "non", "não", "falsch", "faux", "
 # These stand for yes and no only beside each other: F alone is a sex, and N a direction.
 SHORT_YES, SHORT_NO = frozenset({"y", "t", "1"}), frozenset({"n", "f", "0"})
 LONGEST_SCALE = 100
+_IDEOGRAPH = re.compile("[\u3040-\u9fff]")  # Chinese and Japanese put no spaces between words
 
 
 def is_boolean(values: Values) -> bool:
@@ -66,10 +68,7 @@ def is_free_text(values: Values, hint: Hint | None) -> bool:
     """Whether people wrote their own words. In a small table every answer may differ, so only sentences count there."""
     distinct, people = len(values.held), len(values.rows)
     unshared = int(np.count_nonzero(values.counts == 1))
-    words = [
-        text.count(" ") + 1 if text.isascii() else max(text.count(" ") + 1, _ideographs(text) / 2)
-        for text in values.sample
-    ]
+    words = [text.count(" ") + 1 + len(_IDEOGRAPH.findall(text)) / 2 for text in values.sample]
     length = sum(words) / len(words)
     if hint == "specify":
         return True
@@ -81,7 +80,3 @@ def is_free_text(values: Values, hint: Hint | None) -> bool:
     if 2 * unshared > people and length >= (3 if distinct >= 50 else 4):
         return True
     return (unshared > 0.7 * distinct and length >= 5) or (distinct >= 50 and unshared > 0.9 * people)
-
-
-def _ideographs(text: str) -> int:
-    return sum("\u3040" <= character <= "\u9fff" for character in text)

@@ -59,7 +59,9 @@ _HINTED = re.compile("|".join(f"({pattern.replace('(', '(?:')})" for pattern in 
 _WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _INLINE_TAG = re.compile(r"</?(?:a|b|i|u|s|em|strong|span|font|sub|sup|small|mark)(?:\s[^<>]*)?/?>", re.IGNORECASE)
 _BLOCK_TAG = re.compile(r"</?(?:br|p|div|ul|ol|li|h\d|hr|img|table|tbody|tr|td|th)(?:\s[^<>]*)?/?>", re.IGNORECASE)
+_SENTENCE_START = re.compile(r"(?<=\w\w[.!]) (?=[A-Z])")
 LONGEST_HINTED = 100
+LONGEST_LABEL = 160
 
 
 def words(header: str) -> str:
@@ -79,9 +81,19 @@ def hint_of(header: str | None) -> Hint | None:
     return _HINT_NAMES[match.lastindex - 1] if match and match.lastindex else None
 
 
-def clean_label(header: str) -> str:
-    """A question without the markup and the suffix that survey tools leave in it."""
-    if header.replace(" ", "").isalnum() and header.isascii() and "  " not in header:
-        return header
-    text = html.unescape(_BLOCK_TAG.sub(" ", _INLINE_TAG.sub("", header)))
-    return one_line(text).removesuffix(" - Selected Choice").rstrip(": ") or header
+def label_of(name: str, question: str | None) -> str:
+    """What to call a column in groups' labels: its question, without markup and without a long preamble."""
+    text = question or name
+    if text.isdecimal() and len(text) < 4:
+        return f"item {text}"
+    if text.isalnum():
+        return text
+    text = one_line(html.unescape(_BLOCK_TAG.sub(" ", _INLINE_TAG.sub("", text)))).removesuffix(" - Selected Choice")
+    if len(text) > LONGEST_LABEL and "?" in text:
+        sentences = list(_SENTENCE_START.finditer(text, 0, text.rindex("?")))
+        text = text[sentences[-1].end() :] if sentences else text
+    if len(text) > LONGEST_LABEL and question:
+        asked, _, item = text.partition(" - ")  # a row of a grid
+        short = f"{name}: {re.split(r' -- | [(]', item)[0]}" if item else asked[: asked.find("?") + 1]
+        text = short if 0 < len(short) <= LONGEST_LABEL else name
+    return text.rstrip(":. ") or name

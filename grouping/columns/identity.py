@@ -89,8 +89,8 @@ def _columns(series: list[pl.Series], table: Table) -> Iterator[Column]:
         batch = [_canonical(cells) for cells in series[:step]]
         del series[:step]
         gapped = [cells for cells in batch if cells.has_nulls() and cells.dtype == pl.String]
-        pooled = pl.concat(gapped) if gapped else pl.Series(dtype=pl.String)
-        filled, known = iter(pooled.is_not_null().to_numpy().reshape(-1, height)), pooled.drop_nulls().rechunk()
+        pooled = pl.concat(gapped, rechunk=False) if gapped else pl.Series(dtype=pl.String)
+        filled, known = iter(pooled.is_not_null().to_numpy().reshape(-1, height)), pooled.drop_nulls()
         offset = 0
         for cells in batch:
             name, rows = cells.name, everyone

@@ -1,6 +1,7 @@
 """Columns of numbers and of dates."""
 
 import re
+from itertools import compress
 
 import numpy as np
 import polars as pl
@@ -14,7 +15,7 @@ from podium.grouping.columns.reading import Reading
 from podium.grouping.columns.serials import SCALE_POINTS
 from podium.grouping.columns.values import Values
 from podium.tables.cells import quoted
-from podium.tables.numbers import DecimalMark, parse_numbers
+from podium.tables.numbers import DecimalMark, looks_like_number, parse_numbers
 
 LEAST_READABLE = 0.7
 """The share of cells that must be numbers, or dates, for the others to count as mistakes."""
@@ -63,15 +64,18 @@ def are_plain(reading: Reading, values: Values, numbers: NDArray[np.float64]) ->
 
 def read_written_numbers(reading: Reading, values: Values) -> ReadColumn | None:
     """None where the words among them are answers, as in 1, 2, 3, "4 or more"."""
-    parsed, mark, doubt = parse_numbers(values.texts, _decimal(reading))
-    numbers = parsed.to_numpy()
+    numbers, mark, doubt = values.vocabulary.numbers[values.held], None, None
+    unplain = np.isnan(numbers) | values.vocabulary.either_way[values.held]
+    if len(numbers) > len(values.sample) or any(map(looks_like_number, compress(values.sample, unplain))):
+        parsed, mark, doubt = parse_numbers(values.texts, _decimal(reading))
+        numbers = parsed.to_numpy()
     read = ~np.isnan(numbers)
     if not read.all() and not reading.said.kind:
         measured = read.sum() > SCALE_POINTS or (numbers[read] % 1).any() or (numbers[read] > SCALE_POINTS).all()
         if not measured or values.counts[read].sum() < LEAST_READABLE * len(values.rows):
             return None
     if doubt:
-        meaning = "decimals" if mark in doubt else "thousands"
+        meaning = "decimals" if mark and mark in doubt else "thousands"
         reading.warn(
             f"The mark in {quoted(doubt)} could be for decimals or for thousands, and was read as {meaning}. "
             'Set `decimal` to "." or "," to say which is the decimal mark.'
@@ -79,7 +83,9 @@ def read_written_numbers(reading: Reading, values: Values) -> ReadColumn | None:
     values, numbers = reading.readable(values, numbers, "a number")
     known = ~listed_numbers(numbers, reading.missing)
     values = values.only(known)
-    return number_column(reading, values.rows, values.by_row(numbers[known]), None if doubt else {"decimal": mark})
+    return number_column(
+        reading, values.rows, values.by_row(numbers[known]), {"decimal": mark} if mark and not doubt else None
+    )
 
 
 def read_dates(reading: Reading, values: Values) -> ReadColumn | None:

@@ -1,5 +1,6 @@
 """Every column's kind, role and values."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -37,7 +38,7 @@ def read_columns(profiles: Profiles, grouping: Grouping) -> tuple[list[ReadColum
         for reading, values in zip(batch, pooled, strict=True):
             found[reading.column.name] = read_values(reading, values)
     columns = _choose_names(join_tick_boxes([found[column.name] for column in profiles.columns]), context)
-    return columns, context.warnings + likely_codes(columns)
+    return _tell_labels_apart(columns, grouping), context.warnings + likely_codes(columns)
 
 
 def display_names(columns: Sequence[ReadColumn], rows: int) -> pl.Series:
@@ -79,6 +80,17 @@ def _batches(readings: list[Reading]) -> Iterator[list[Reading]]:
             yield batch
             batch, cells = [], 0
     yield batch
+
+
+def _tell_labels_apart(columns: list[ReadColumn], grouping: Grouping) -> list[ReadColumn]:
+    """A survey may ask the same question several times."""
+    uses = Counter(column.label for column in columns)
+    return [
+        replace(column, label=column.name if column.label in column.name else f"{column.name}: {column.label}")
+        if uses[column.label] > 1 and not grouping.column(column.name).label
+        else column
+        for column in columns
+    ]
 
 
 def _choose_names(columns: list[ReadColumn], context: Context) -> list[ReadColumn]:

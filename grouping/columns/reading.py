@@ -5,15 +5,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from podium.errors import PROBLEMS_SHOWN, ConfigurationError, Problem
+from podium.errors import ConfigurationError, Problem
 from podium.grouping.columns.column import Contact, Kind, ReadColumn, Role
 from podium.grouping.columns.contacts import REASONS
 from podium.grouping.columns.context import Context
-from podium.grouping.columns.headers import clean_label
+from podium.grouping.columns.headers import label_of
 from podium.grouping.columns.multi import LIST_SEPARATOR
 from podium.grouping.columns.values import Values
 from podium.grouping.profiles import Column
-from podium.tables.cells import quoted
+from podium.tables.cells import quoted, row_problem
 
 _UNGROUPED: dict[Kind, str] = {"id": "id", "text": "free text", "contact": "contact details", "empty": "no values"}
 
@@ -49,7 +49,7 @@ class Reading:
                 f'Column {self.column.name!r} has the kind {kind}, which gives no groups. Give it the kind "category".'
             )
         reason = "" if role == "diversify" else reason or "set in the grouping"
-        label = self.said.label or clean_label(self.column.label or self.column.name)
+        label = self.said.label or label_of(self.column.name, self.column.label)
         return ReadColumn(self.column.name, label, kind, role, rows, contact=self.contact, reason=reason, **values)
 
     def text(self, kind: Kind, values: Values, reason: str = "") -> ReadColumn:
@@ -59,8 +59,8 @@ class Reading:
         positions = values.by_row(np.arange(len(values.held), dtype=np.uint32))
         return self.result(kind, values.rows, reason, texts=texts.gather(positions))
 
-    def warn(self, message: str, row: int | None = None) -> None:
-        self.context.warnings.append(Problem(message, row, self.column.name))
+    def warn(self, message: str) -> None:
+        self.context.warnings.append(Problem(message, column=self.column.name))
 
     def readable(
         self, values: Values, parsed: NDArray[np.float64], expected: str
@@ -70,7 +70,6 @@ class Reading:
         if read.all():
             return values, parsed
         unread = values.only(~read)
-        numbers = self.context.profiles.row_numbers.gather(unread.rows[:PROBLEMS_SHOWN]).to_list()
         # Viewers may see warnings, so a cell is shown only if it could not be a way to reach someone.
         text = values.vocabulary.texts[int(unread.cells[0])]
         cell = "This cell" if "@" in text or sum(map(str.isdigit, text)) > 8 else quoted(text)
@@ -78,9 +77,7 @@ class Reading:
             raise ConfigurationError(
                 f"Column {self.column.name!r} cannot have the kind {self.said.kind}: none of its cells is {expected}."
             )
-        message = f"{cell} is not {expected}, so it counts as unknown."
-        if len(numbers) > 1:
-            more = f" and {len(unread.rows) - len(numbers):,} more" if len(unread.rows) > len(numbers) else ""
-            message += f" The same goes for row {', '.join(map(str, numbers[1:]))}{more}."
-        self.warn(f"{message} Correct such cells, or list them under `missing`.", numbers[0])
+        message = f"{cell} is not {expected}, so it counts as unknown. Correct it, or list it under `missing`."
+        numbers = self.context.profiles.row_numbers.gather(unread.rows).to_numpy()
+        self.context.warnings.append(row_problem(message, numbers, self.column.name))
         return values.only(read), parsed[read]

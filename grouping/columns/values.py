@@ -17,20 +17,27 @@ SAMPLE_SIZE = 200
 NOT_A_QUANTITY = r"^(?:0[0-9]+|\+[0-9]{7,}|[0-9]{16,})$"
 
 
-def tidy(text: pl.Expr) -> pl.Expr:
+def tidy(texts: pl.Series) -> pl.Series:
     """With single spaces, composed accents and no invisible characters."""
-    visible = text.str.normalize("NFC").str.replace_all(INVISIBLE, "").str.replace_all(MAC_SPACE, "$1 ")
-    return visible.str.replace_all(r"\s{2,}|[\s&&[^ ]]", " ").str.strip_chars()
+    untidy = texts.str.contains(r"[^ -~]|  |^ | $").arg_true()
+    if not len(untidy):
+        return texts
+    visible = texts.gather(untidy).str.normalize("NFC").str.replace_all(INVISIBLE, "").str.replace_all(MAC_SPACE, "$1 ")
+    return texts.clone().scatter(untidy, visible.str.replace_all(r"\s{2,}|[\s&&[^ ]]", " ").str.strip_chars())
 
 
-def match_key(text: pl.Expr) -> pl.Expr:
+def match_keys(texts: pl.Series) -> pl.Series:
     """What tidy values share if they differ only in case, spaces, or a word processor's quotes and dashes."""
-    plain = text.str.to_lowercase().str.replace_many(["–", "—", "’", "‘", "“", "”"], ["-", "-", "'", "'", '"', '"'])
-    return plain.str.replace_all(r"([^0-9]) ", "$1").str.replace_all(r" ([^0-9])", "$1")
+    plain = (
+        pl.first().str.to_lowercase().str.replace_many(["–", "—", "’", "‘", "“", "”"], ["-", "-", "'", "'", '"', '"'])
+    )
+    # A space between digits stays: "1 2" is not "12".
+    spaceless = plain.str.replace_all(r"([0-9]) ([0-9])", "$1\t$2").str.replace_all(" ", "", literal=True)
+    return texts.to_frame().select(spaceless).to_series()
 
 
 def keys_of(texts: Sequence[str]) -> list[str]:
-    return pl.select(match_key(tidy(pl.lit(pl.Series(texts, dtype=pl.String))))).to_series().to_list()
+    return match_keys(tidy(pl.Series(texts, dtype=pl.String))).to_list()
 
 
 def encode(texts: pl.Series) -> tuple[NDArray[np.uint32], pl.Series]:
@@ -49,18 +56,21 @@ class Vocabulary:
     def __init__(self, spellings: pl.Series) -> None:
         text = pl.col("text")
         number = text.cast(pl.Float64, strict=False)
-        frame = spellings.to_frame("text").select(tidy(text))
+        frame = tidy(spellings).to_frame("text")
         frame = frame.with_columns(
-            key=match_key(text),
             number=pl.when(number.is_finite() & ~text.str.contains(NOT_A_QUANTITY)).then(number),
             missing=text.str.to_lowercase().is_in(MISSING_MARKERS) | number.is_infinite().fill_null(False),
             either_way=text.str.contains(EITHER_WAY),
         )
-        self.texts, self.keys = frame["text"], frame["key"]
+        self.texts = frame["text"]
         self.numbers: NDArray[np.float64] = frame["number"].to_numpy()
         """NaN unless the text is a number as programs write it."""
         self.missing: NDArray[np.bool_] = frame["missing"].to_numpy()
         self.either_way: NDArray[np.bool_] = frame["either_way"].to_numpy()
+
+    @cached_property
+    def keys(self) -> pl.Series:
+        return match_keys(self.texts)
 
     @cached_property
     def shuffle(self) -> NDArray[np.uint64]:
@@ -85,6 +95,8 @@ class Values:
 
     @cached_property
     def keys(self) -> pl.Series:
+        if len(self.vocabulary.missing) > 20_000:  # mostly ids and free text, which need no keys
+            return match_keys(self.texts)
         return self.vocabulary.keys.gather(self.held)
 
     @cached_property
@@ -116,7 +128,7 @@ def distinct_values(columns: Sequence[tuple[NDArray[np.uint32], pl.Series]]) -> 
     """The values of columns, each given as its rows and its cells of text."""
     if not columns:
         return []
-    codes, spellings = encode(pl.concat([cells for _, cells in columns], rechunk=True))
+    codes, spellings = encode(pl.concat([cells for _, cells in columns], rechunk=False))
     vocabulary = Vocabulary(spellings)
     values, start = [], 0
     for rows, _ in columns:

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from podium.errors import Problem
+from podium.tables.cells import row_problem
 from podium.tables.layout import Layout
 from podium.tables.table import Table
 
@@ -18,9 +19,11 @@ def body_table(source: str, layout: Layout, cells: pl.DataFrame, start: int, *, 
     numbers = np.arange(start + 1, start + 1 + cells.height, dtype=np.uint32)
     kept = ~_rows_of(cells, [""] * cells.width)
     warnings = []
-    for position in np.flatnonzero(repeated := _rows_of(cells, cells.columns) & kept):
-        warnings.append(Problem("This row repeats the header, so it was left out.", int(numbers[position])))
-    kept &= ~repeated
+    repeated = _rows_of(cells, cells.columns) & kept
+    # Under the headers of tick boxes, a row with every box ticked looks the same.
+    if repeated.any() and cells.width > 1 and (cells.to_series(0) == cells.columns[0]).sum() == repeated.sum():
+        warnings.append(row_problem("This row repeats the header, so it was left out.", numbers[repeated]))
+        kept &= ~repeated
     if last and kept.sum() > 1 and _is_footer(cells, position := np.flatnonzero(kept)[-1]):
         warnings.append(Problem("This row closes the table, as totals do, so it was left out.", int(numbers[position])))
         kept[position] = False

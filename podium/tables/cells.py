@@ -2,8 +2,13 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
+from typing import Any
 
 import polars as pl
+from numpy.typing import NDArray
+
+from podium.errors import PROBLEMS_SHOWN, Problem
 
 # In lower case. "None" and "nil" are answers, so they are not here.
 MISSING_MARKERS = frozenset(
@@ -31,6 +36,14 @@ def quoted(text: object) -> str:
     """A cell as a message shows it."""
     text = str(text)
     return repr(text if len(text) <= 40 else f"{text[:39]}…")
+
+
+def row_problem(message: str, rows: Sequence[int] | NDArray[Any], column: str | None = None) -> Problem:
+    """One problem for a fault that any number of `rows` share."""
+    if len(rows) > 1:
+        more = f" and {len(rows) - PROBLEMS_SHOWN:,} more" if len(rows) > PROBLEMS_SHOWN else ""
+        message += f" The same goes for row {', '.join(map(str, rows[1:PROBLEMS_SHOWN]))}{more}."
+    return Problem(message, int(rows[0]), column)
 
 
 def as_text(cells: pl.Series) -> pl.Series:

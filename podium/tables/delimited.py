@@ -11,10 +11,11 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from podium.errors import PROBLEMS_SHOWN, InputError, Problem
+from podium.errors import InputError, Problem
 from podium.tables.body import body_table
+from podium.tables.cells import row_problem
 from podium.tables.layout import HEAD_ROWS, Layout, find_layout
-from podium.tables.limits import check_shape
+from podium.tables.limits import check_row, check_shape
 from podium.tables.table import Table
 
 SEPARATORS = "\t;,|"
@@ -25,7 +26,7 @@ csv.field_size_limit(max(csv.field_size_limit(), LONGEST_CELL))
 
 def scan_delimited(source: str, utf8: Iterable[bytes]) -> Iterator[tuple[Layout, Table]]:
     """A table for each block of text."""
-    blocks = _whole_rows(utf8)
+    blocks = _whole_rows(source, utf8)
     first = next(blocks, b"")
     if re.search(rb"\A[^\n]*\0|[\x01-\x08]", first[:200]):
         raise InputError(
@@ -53,7 +54,7 @@ def scan_delimited(source: str, utf8: Iterable[bytes]) -> Iterator[tuple[Layout,
         yield layout, table
 
 
-def _whole_rows(utf8: Iterable[bytes]) -> Iterator[bytes]:
+def _whole_rows(source: str, utf8: Iterable[bytes]) -> Iterator[bytes]:
     """The same text, cut between rows and with line ends that polars knows."""
     rest = b""
     for block, following in pairwise(chain(utf8, [b""])):
@@ -63,6 +64,7 @@ def _whole_rows(utf8: Iterable[bytes]) -> Iterator[bytes]:
             text = text.removesuffix(held).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         cut = _last_row_end(text) if following else len(text)
         rest = text[cut:] + held
+        check_row(source, len(rest))
         if cut:
             yield text[:cut]
 
@@ -119,7 +121,7 @@ def _parse(
     schema = {str(position): pl.String() for position in range(width)}
     quotes = b'"' in text
     # polars reads well-formed text. Stray quotes, spaces before quotes and faults are left to the csv module.
-    if not (quotes and re.search(rb'%b +"(?!")' % re.escape(separator.encode()), text)):
+    if not (quotes and re.search(rb'"(?<=[%b ] ")(?!")' % re.escape(separator.encode()), text)):
         body = text[_after_rows(text, skipped) :]
         try:
             cells = pl.read_csv(
@@ -186,18 +188,27 @@ def _tolerant_rows(source: str, text: bytes, separator: str, start: int) -> Iter
 
 
 def _row_lengths(text: bytes, separator: str) -> NDArray[np.int64]:
-    characters = np.frombuffer(text, dtype=np.uint8)
-    ends = (characters == ord("\n")) | (characters == ord(separator))
-    if b'"' in text:
-        ends &= ~np.logical_xor.accumulate(characters == ord('"'))
-    marks = np.append(characters[ends], ord("\n"))
-    return np.diff(np.flatnonzero(marks == ord("\n")), prepend=-1)
+    """polars fills a short row without a word, so separators are counted between line ends, less those in quotes."""
+    characters = np.frombuffer(text + b"\n", dtype=np.uint8)
+    ends, quotes = np.flatnonzero(characters == ord("\n")), np.flatnonzero(characters == ord('"'))
+    separators = np.packbits(characters == ord(separator), bitorder="little")
+    before_byte = np.concatenate([[0], np.bitwise_count(separators).cumsum(dtype=np.int64)])
+
+    def before(places: NDArray[np.intp]) -> NDArray[np.int64]:
+        earlier_bits = ((1 << (places & 7)) - 1).astype(np.uint8)
+        counts: NDArray[np.int64] = before_byte[places >> 3] + np.bitwise_count(separators[places >> 3] & earlier_bits)
+        return counts
+
+    quotes = quotes[: len(quotes) // 2 * 2]
+    in_quotes = np.concatenate([[0], (before(quotes[1::2]) - before(quotes[::2])).cumsum()])
+    passed = np.searchsorted(quotes, ends)
+    outside = passed % 2 == 0
+    lengths: NDArray[np.int64] = np.diff(before(ends[outside]) - in_quotes[passed[outside] // 2], prepend=0) + 1
+    return lengths
 
 
 def _short_rows(table: Table, lengths: NDArray[np.int64], start: int, width: int) -> list[Problem]:
-    numbers = np.intersect1d(np.flatnonzero(lengths < width) + start + 1, table.row_numbers.to_numpy())
-    if not len(numbers):
-        return []
-    others = ", ".join(map(str, numbers[1:PROBLEMS_SHOWN])) + (" and more" if len(numbers) > PROBLEMS_SHOWN else "")
+    numbers = table.row_numbers.to_numpy()
+    numbers = numbers[lengths.take(numbers - (start + 1), mode="clip") < width]
     message = f"This row has fewer cells than the header's {width}, so its last columns are unknown."
-    return [Problem(f"{message} The same goes for row {others}." if others else message, int(numbers[0]))]
+    return [row_problem(message, numbers)] if len(numbers) else []

@@ -4,6 +4,7 @@ from podium.config.settings import settings
 from podium.errors import LimitError
 
 MAX_COLUMNS = 50_000
+MAX_ROW_MB = 32
 BYTES_PER_CELL = 8
 REMEDY = "Leave out what is not needed, or raise PODIUM_MAX_UNPACKED_MB."
 
@@ -11,6 +12,11 @@ REMEDY = "Leave out what is not needed, or raise PODIUM_MAX_UNPACKED_MB."
 def check_unpacked(source: str, size: int) -> None:
     if size > settings().max_unpacked_mb << 20:
         raise LimitError(f"{source} unpacks to more than {settings().max_unpacked_mb:,} MB. {REMEDY}")
+
+
+def check_row(source: str, size: int) -> None:
+    if size > MAX_ROW_MB << 20:
+        raise LimitError(f"{source} has a row longer than {MAX_ROW_MB} MB. Check that it is a table.")
 
 
 def check_shape(source: str, rows: int, columns: int) -> None:

@@ -1,6 +1,7 @@
 """Numbers as people write them: 1,234.5 and 1.234,5 and 12 % and $5."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
@@ -20,7 +21,7 @@ _SHAPES: dict[DecimalMark, str] = {
     ",": r"^[-+]?(?:(?:[0-9]+|[1-9][0-9]{0,2}(?:[. '’][0-9]{3})+)(?:,[0-9]+)?|,[0-9]+)(?:[eE][-+]?[0-9]+)?$",
 }
 _SPACERS: dict[DecimalMark, str] = {".": "[, '’]", ",": "[. '’]"}
-_ROUGHLY = re.compile(rf"[-+−(]? ?(?:{_CURRENCY})? ?[-−]?[.,]?\d[\d., '’]*(?:[eE][-+]?\d+)? ?(?:%|{_CURRENCY})?\)?")
+_ROUGHLY = re.compile(rf"[-+−(]? ?(?:{_CURRENCY})? ?[-+−]?[.,]?\d[\d., '’]*(?:[eE][-+]?\d+)? ?(?:%|{_CURRENCY})?\)?")
 EITHER_WAY = r"^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
 
 
@@ -34,7 +35,10 @@ class Numbers(NamedTuple):
 
 def looks_like_number(text: str) -> bool:
     """A quick test of one text. `parse_numbers` has the last word."""
-    return len(text) < 60 and _ROUGHLY.fullmatch(text) is not None
+    return (
+        len(text) < 60
+        and _ROUGHLY.fullmatch(text if text.isascii() else unicodedata.normalize("NFKC", text)) is not None
+    )
 
 
 def shown_decimal_mark(texts: Iterable[str]) -> DecimalMark | None:

@@ -16,7 +16,7 @@ from podium.tables.cells import as_text
 from podium.tables.delimited import scan_delimited
 from podium.tables.frames import frame_table, pandas_table, parse_lines, parse_records, records_table
 from podium.tables.layout import Layout
-from podium.tables.limits import check_shape
+from podium.tables.limits import check_row, check_shape
 from podium.tables.parquet import scan_parquet
 from podium.tables.table import Table
 from podium.tables.text import open_bytes, utf8_blocks
@@ -143,6 +143,7 @@ def _scan_text(called: str, blocks: Iterator[bytes]) -> Iterator[tuple[Layout | 
         rest, start = b"", 0
         for block in chain(blocks, [b"\n"]):
             *lines, rest = (rest + block).split(b"\n")
+            check_row(called, len(rest))
             if (batch := parse_lines(called, lines, start)).cells.height or not start:
                 yield None, batch
             start += len(lines)

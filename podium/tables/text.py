@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import os
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
@@ -29,7 +30,11 @@ class _Gunzipped(io.RawIOBase):
             count = self._unpacked.readinto(buffer)
         except (OSError, EOFError, zlib.error):
             raise InputError(f"{self._source} is a damaged or incomplete gzip file. Fetch or pack it again.") from None
-        check_unpacked(self._source, self._unpacked.tell())
+        size = self._unpacked.tell()
+        if self._packed.seekable() and size > 100 * (taken := self._packed.tell()):
+            # No real table packs so well, so the rest is taken to be more of the same, and is not unpacked to find out.
+            size = size * os.fstat(self._packed.fileno()).st_size // taken
+        check_unpacked(self._source, size)
         return count
 
     def close(self) -> None:

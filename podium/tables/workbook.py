@@ -1,11 +1,14 @@
 """Excel workbooks."""
 
+import re
 import zipfile
 import zlib
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 import fastexcel
+import numpy as np
 import polars as pl
 
 from podium.errors import InputError, Problem, suggest
@@ -14,6 +17,9 @@ from podium.tables.cells import as_text
 from podium.tables.layout import HEAD_ROWS, Layout, find_layout
 from podium.tables.limits import check_shape, check_unpacked
 from podium.tables.table import Table
+
+_PLACE_OF_VALUE = r"""\sr\s*=\s*["'][A-Za-z]{1,7}[0-9]{1,12}["'][^>/]*>"""
+_SHARED_TEXT = r"""["']s["'][^>]*>\s*<[a-z:]*v>[0-9]{1,12}"""
 
 
 def read_workbook(source: str, path: Path, sheet: str | None) -> tuple[Layout, Table]:
@@ -65,21 +71,38 @@ def _with_all_digits(cells: pl.DataFrame, workbook: fastexcel.ExcelReader, sheet
 
 
 def _check_size(source: str, path: Path) -> None:
-    """A sheet is read into a full grid, so one value in its far corner costs as much as a value in every cell."""
+    """A sheet is read into a full grid, with a copy of a shared text in each cell that refers to it.
+
+    So one value in the far corner, or one long text in many cells, costs far more than the XML suggests.
+    """
     with zipfile.ZipFile(path) as archive:
-        check_unpacked(source, sum(member.file_size for member in archive.infolist()))
-        for member in archive.infolist():
+        members = archive.infolist()
+        check_unpacked(source, sum(member.file_size for member in members))
+        shared = b"".join(archive.read(each) for each in members if each.filename.lower().endswith("sharedstrings.xml"))
+        lengths = np.array([len(text) for text in re.split(rb"</(?:\w+:)?si>|<(?:\w+:)?si/>", shared)])
+        copied = 0
+        for member in members:
             rows = columns = 0
-            with archive.open(member) as stream:  # reading to the end also shows that the stated size is true
-                rest = b""
-                while block := stream.read(4 << 20):
-                    text = pl.Series([(rest + block).decode("ascii", "ignore")])
-                    rest = block[-200:]
-                    places = text.str.extract_all(r"""\sr\s*=\s*["'][A-Za-z]{1,7}[0-9]{1,12}["'][^>/]*>""").explode()
-                    letters = places.str.extract(r"""["']([A-Za-z]+)""").drop_nulls().unique()
-                    columns = max([columns, *map(_column_number, letters)])
-                    rows = max(rows, places.str.extract("([0-9]+)").cast(pl.Int64).max() or 0)  # type: ignore[assignment]
-                    check_shape(source, rows, columns)
+            for xml in _pieces(archive, member):
+                places = xml.str.extract_all(_PLACE_OF_VALUE).explode()
+                letters = places.str.extract(r"""["']([A-Za-z]+)""").drop_nulls().unique()
+                columns = max([columns, *map(_column_number, letters)])
+                rows = max(rows, places.str.extract("([0-9]+)").cast(pl.Int64).fill_null(0).to_numpy().max(initial=0))
+                check_shape(source, int(rows), columns)
+                if lengths.max() > 200:
+                    used = xml.str.extract_all(_SHARED_TEXT).explode().str.extract("([0-9]+)$").drop_nulls()
+                    copied += int(lengths.take(used.cast(pl.Int64).to_numpy(), mode="clip").sum())
+                    check_unpacked(source, copied)
+
+
+def _pieces(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[pl.Series]:
+    """Overlapping pieces of a member's text. Reading to its end also shows that its stated size is true."""
+    with archive.open(member) as stream:
+        rest = b""
+        while block := stream.read(4 << 20):
+            if rest or b"sheetData" in block or member.file_size > len(block):
+                yield pl.Series([(rest + block).decode("ascii", "ignore")])
+            rest = block[-200:]
 
 
 def _column_number(letters: str) -> int:

@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 from podium.errors import ConfigurationError, InputError, LimitError, PodiumError
 from podium.tables import text
 from podium.tables.read import read_table, scan_table
+from podium.tables.write import write_table
 
 
 def workbook(**sheets):
@@ -72,6 +73,7 @@ def test_qualtrics_questions_become_labels(read):
         "id,1,2\n1,1,0\n2,0,1\n3,1,1\n",
         "0,1\n5,1\n2,0\n3,1\n",
         "name,brand\nAnn,Esso\nBo,Shell\nTotal,Total\n",
+        "Cat,Dog\nCat,Dog\nCat,\n,Dog\n",
         "brand,litres\nEsso,3\nShell,4\nTotal,5\n",
         "town\nRome\nOslo; Norway\nBern, CH\n",
         "a,b,,\nx,y,,\n\nu,v,w,z\nu,v,,\n",
@@ -255,6 +257,7 @@ def padded_workbook():
         lambda: ",".join(f"c{n}" for n in range(1000)) + "\n" * 1000,
         lambda: "a," * 60_000,
         padded_workbook,
+        lambda: write_table(pl.DataFrame({"a": ["x" * 30_000] * 100}), "xlsx"),
         lambda: workbook(data={"A1": "a", "XFD1048576": 1}),
         lambda: parquet(pl.select(a=pl.repeat(1, 200_000))),
         lambda: parquet(pl.DataFrame({"a": ["x" * (2 << 20)]})),
@@ -266,6 +269,13 @@ def test_small_files_that_stand_for_large_tables_are_refused(read, set_settings,
     set_settings(max_unpacked_mb=1)
     with pytest.raises(LimitError):
         read(bomb())
+
+
+def test_a_gzip_bomb_is_refused_from_its_start(tmp_path):
+    path = tmp_path / "bomb.gz"
+    path.write_bytes(gzip.compress(b"1\n" * (16 << 20)) * 100)
+    with text.open_bytes(path) as stream, pytest.raises(LimitError, match="unpacks to more than 2,048 MB"):
+        stream.read(30 << 20)
 
 
 @settings(max_examples=100)

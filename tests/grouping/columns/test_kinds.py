@@ -214,6 +214,20 @@ def test_labels_lose_their_markup(column):
     assert column(["a"], "<b>Age</b> &amp; x<y<br>now - Selected Choice").label == "Age & x<y now"
 
 
+def test_labels_are_short_and_differ(tmp_path):
+    preamble = "We care about your views. " * 8
+    questions = [
+        "Who?",
+        "Do you agree?",
+        "Do you agree?",
+        preamble + "Do you cycle?",
+        preamble + "Rank them - Price (in all)",
+    ]
+    (tmp_path / "t.csv").write_text(f"id,a,b,c,d\n{','.join(questions)}\n1,x,x,x,x\n")
+    labels = [column.label for column in read_all(tmp_path / "t.csv")[0].values()]
+    assert labels[1:] == ["a: Do you agree?", "b: Do you agree?", "Do you cycle?", "d: Price"]
+
+
 def test_first_and_last_name_make_the_display_name():
     columns, _ = read_all(
         {"RecipientLastName": ["Li", "Ng", None], "first_name": ["Bo", None, None], "nickname": ["B", "N", "X"]}
