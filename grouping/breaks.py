@@ -35,7 +35,7 @@ class Tally(NamedTuple):
     def at_shares(self, shares: Floats) -> Integers:
         """The position of the value that each share of people has reached."""
         reached = np.cumsum(self.counts)
-        return np.searchsorted(reached, shares * reached[-1], side="right")
+        return np.asarray(np.searchsorted(reached, shares * reached[-1], side="right"))
 
     def quantiles(self, most: int) -> Floats:
         """Everyone's value, or `most` evenly spaced ones."""
@@ -75,7 +75,8 @@ def _jenks(tally: Tally, buckets: int) -> Integers:
     sample = tally.quantiles(JENKS_QUANTILES)
     if len(np.unique(sample)) <= buckets:
         return np.searchsorted(tally.values, np.unique(sample), side="right")[: buckets - 1]
-    return np.searchsorted(tally.values, jenkspy.jenks_breaks(sample, n_classes=buckets)[1:-1], side="right")
+    uppermost: Floats = np.array(jenkspy.jenks_breaks(sample, n_classes=buckets)[1:-1])
+    return np.searchsorted(tally.values, uppermost, side="right")
 
 
 def _quantile(tally: Tally, buckets: int) -> Integers:
@@ -83,7 +84,7 @@ def _quantile(tally: Tally, buckets: int) -> Integers:
     wanted = np.arange(1, buckets) * below[-1] / buckets
     above = np.minimum(np.searchsorted(below, wanted), len(below) - 2)
     under = np.maximum(above - 1, 0)
-    return np.where(wanted - below[under] <= below[above] - wanted, under, above) + 1
+    return np.where(wanted - below[under] <= below[above] - wanted, under + 1, above + 1)
 
 
 def _equal_widths(tally: Tally, buckets: int) -> Integers:

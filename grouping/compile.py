@@ -1,7 +1,9 @@
 """Compiles the kernels of grouping ahead of the first real dataset."""
 
 import numpy as np
+import polars as pl
 
+from podium.grouping.activity.scores import Part, score_part
 from podium.grouping.breaks import Tally, find_cuts
 from podium.grouping.indexing import build_index
 from podium.grouping.json.cells import parse_records
@@ -16,6 +18,7 @@ def compile_kernels() -> None:
         parse_records(records)
     zero = np.zeros(1, dtype=np.uint32)
     by_column([Cells(zero, zero, [])], 1)
+    score_part(Part(pl.DataFrame({"user": ["a"], "item": zero, "rating": [1.0]}), np.arange(2), zero, 0, 1))
     find_cuts(Tally.of(np.arange(9.0)), "em", 3)
     for count in (1, 2**16 + 1):  # group numbers take 16 bits, or else 32
         rows = np.arange(count, dtype=np.uint32)

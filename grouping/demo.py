@@ -74,7 +74,7 @@ def _generate() -> pl.DataFrame:
 
     def choose(options: Sequence[str], *leanings: Floats | float) -> NDArray[np.str_]:
         scores = [leaning + rng.gumbel(size=POPULATION) for leaning in leanings]
-        return np.array(options)[np.argmax(scores, axis=0)]
+        return np.asarray(np.take(options, np.argmax(scores, axis=0)))
 
     def known(values: NDArray[np.generic], where: NDArray[np.bool_]) -> pl.Series:
         return pl.Series(values).set(pl.Series(~where), None)

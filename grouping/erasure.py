@@ -34,7 +34,7 @@ def erase(dataset: Dataset, people: People, progress: Progress) -> Dataset:
     addresses = _own_addresses([dataset.texts(name) for name in contacts], people)
 
     new_rows = (np.cumsum(stays) - 1).astype(np.uint32)
-    columns = []
+    columns: list[Column] = []
     for column in profiles.columns:
         progress("Erasing", len(columns) / len(profiles.columns))
         kept = _filtered(column, stays[column.rows])
@@ -65,7 +65,7 @@ def erase(dataset: Dataset, people: People, progress: Progress) -> Dataset:
 
 
 def _own_addresses(columns: list[pl.Series], people: People) -> list[str]:
-    """The most varied column holds people's own addresses. Others, such as a manager's, count unless they are shared."""
+    """The most varied column holds people's own addresses. Others, such as a manager's, count unless shared."""
     folded = sorted((column.str.to_lowercase() for column in columns), key=pl.Series.n_unique, reverse=True)
     addresses = set(folded[0].gather(people)) if folded else set()
     for column in folded[1:]:

@@ -48,7 +48,7 @@ class _Concluded:
 
     def holding(self, value: str | None) -> Mask:
         if value is None:
-            return self.buckets != UNKNOWN
+            return np.not_equal(self.buckets, UNKNOWN)
         at = self.position(_TRUTHS.get(_fold(value), value) if self.property.kind == "boolean" else value)
         return np.zeros(len(self.buckets), dtype=np.bool_) if at is None else np.equal(self.buckets, at)
 

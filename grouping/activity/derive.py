@@ -10,7 +10,7 @@ import polars as pl
 from podium.config.grouping import Kind
 from podium.errors import InputError, Problem
 from podium.grouping.activity.partitions import by_person
-from podium.grouping.activity.scores import SCORES, Part, score_part
+from podium.grouping.activity.scores import SCORES, Part, position, score_part
 from podium.grouping.profiles import Column, Profiles
 from podium.grouping.source import Source
 from podium.grouping.sparse import Cells, by_column
@@ -58,27 +58,28 @@ def with_activity(
             'Give one the role "id" in the grouping.'
         )
     names, known = items["category"].unique().sort(), items["item"].unique()
-    categories = items.select(_position("item", known), _position("category", names))
+    pairs = items.select(position("item", known), position("category", names)).sort("item")
+    starts = np.searchsorted(pairs["item"].to_numpy(), np.arange(len(known) + 2))  # one more item, with no category
     log = _Log()
 
     def numbered() -> Iterator[pl.DataFrame]:
         for batch in ratings:
             rated = batch.drop_nulls("rating")
             log.blank += len(batch) - len(rated)
-            frame = rated.select("user", _position("item", known), pl.col("rating").cast(pl.Float64))
+            frame = rated.select("user", position("item", known), pl.col("rating").cast(pl.Float64))
             log.count += len(frame)
             log.uncategorised += frame["item"].null_count()
             log.stray_item = log.stray_item or (rated["item"][0] if len(rated) else None)
             log.lowest = frame["rating"].to_numpy().min(initial=log.lowest)
             log.highest = frame["rating"].to_numpy().max(initial=log.highest)
             progress(f"Reading ratings ({log.count:,} so far)", 0)
-            yield frame
+            yield frame.with_columns(pl.col("item").fill_null(len(known)))
 
     def parts() -> Iterator[Part]:
         for frame, share in by_person(numbered()):
             progress("Deriving scores", share)
             digits = math.ceil(math.log10(max(log.highest, -log.lowest, 1e-100)))
-            yield Part(frame, categories, log.lowest, 10.0 ** (POINT_DIGITS - digits))
+            yield Part(frame, starts, pairs["category"].to_numpy(), log.lowest, 10.0 ** (POINT_DIGITS - digits))
 
     raters: list[pl.Series] = []
     cells: list[Cells] = []
@@ -95,7 +96,7 @@ def with_activity(
 
     users = pl.concat(raters, rechunk=True)
     profiles = _joined(people.profiles, users, name) if people else _of_raters(users.sort(), name)
-    row_of = users.to_frame().select(_position("user", profiles.ids)).to_series().to_numpy()
+    row_of = users.to_frame().select(position("user", profiles.ids)).to_series().to_numpy()
     columns = []
     for category, (rows, scored) in zip(names, by_column(cells, len(names)), strict=True):
         order = np.argsort(row_of[rows], kind="stable")
@@ -111,10 +112,6 @@ def with_activity(
         )
     profiles = replace(profiles, columns=profiles.columns + columns, warnings=[*profiles.warnings, *log.warnings()])
     return Source(profiles, (people.kinds if people else {}) | kinds)
-
-
-def _position(column: str, among: pl.Series) -> pl.Expr:
-    return pl.col(column).replace_strict(among, pl.int_range(len(among), dtype=pl.UInt32, eager=True), default=None)
 
 
 def _of_raters(ids: pl.Series, name: str) -> Profiles:

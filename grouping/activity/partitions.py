@@ -6,7 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
-PART_RATINGS = 1_000_000
+PART_RATINGS = 2_000_000
 SHELVES = 64
 
 

@@ -11,17 +11,22 @@ from typing import NamedTuple
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
+from podium.grouping.breaks import Floats
+from podium.grouping.index import Integers, People
 from podium.grouping.sparse import Cells
+from podium.kernels import kernel
 
 SCORES = ("avgRating", "visitFreq", "enthusiasm")
 
 
 class Part(NamedTuple):
     ratings: pl.DataFrame
-    """All the ratings of some people: `user`, `item` (a number, null without a category) and `rating`."""
-    categories: pl.DataFrame
-    """`item` and `category`, both numbers."""
+    """All the ratings of some people: `user`, `item` (a number) and `rating`."""
+    category_starts: Integers
+    categories: NDArray[np.uint32]
+    """Item i's are categories[category_starts[i]:category_starts[i + 1]]."""
     zero: float
     """The rating that is worth no points."""
     scale: float
@@ -31,23 +36,54 @@ class Part(NamedTuple):
 def score_part(part: Part) -> tuple[pl.Series, Cells]:
     """The part's people, and their `SCORES` by category. The cells' rows count among these people."""
     people = part.ratings["user"].unique().sort()
-    points = ((pl.col("rating") - part.zero) * part.scale).round().cast(pl.Int64)
-    person = pl.col("user").replace_strict(people, pl.int_range(len(people), dtype=pl.UInt32, eager=True))
-    ratings = part.ratings.select("item", person=person, points=points)
-    totals = ratings.group_by("person").agg(pl.len(), pl.col("points").sum()).sort("person")
-    pair = pl.col("person").cast(pl.UInt64) * 2**32 + pl.col("category")
-    sums = (
-        ratings.lazy()
-        .join(part.categories.lazy(), on="item")
-        .group_by(pair.alias("pair"))
-        .agg(pl.len(), pl.col("points").sum())
-        .collect()
-        .sort("pair")
+    ratings = part.ratings.select(
+        position("user", people), "item", ((pl.col("rating") - part.zero) * part.scale).round().cast(pl.Int64)
     )
-    pairs = sums["pair"].to_numpy()
-    rows, categories = (pairs >> 32).astype(np.uint32), pairs.astype(np.uint32)
-    frequency = sums["len"].to_numpy() / totals["len"].to_numpy()[rows]
-    all_points = totals["points"].to_numpy()[rows]
-    enthusiasm = np.divide(sums["points"].to_numpy(), all_points, out=frequency.copy(), where=all_points > 0)
+    # Copies are writable wherever the part came from, so the kernel has one signature.
+    arrays = [np.array(each) for each in (*ratings, part.category_starts, part.categories)]
+    rows, categories, frequency, enthusiasm = _shares(*arrays)
     # Rounding makes equal fractions equal floats, which no edge can then part.
     return people, Cells(categories, rows, [(enthusiasm / frequency).round(12), frequency, enthusiasm])
+
+
+def position(column: str, among: pl.Series) -> pl.Expr:
+    """Where each cell stands `among` distinct values, or null."""
+    return pl.col(column).replace_strict(among, pl.int_range(len(among), dtype=pl.UInt32, eager=True), default=None)
+
+
+@kernel
+def _shares(
+    people: People,
+    items: NDArray[np.uint32],
+    points: Integers,
+    category_starts: Integers,
+    categories: NDArray[np.uint32],
+) -> tuple[People, NDArray[np.uint32], Floats, Floats]:
+    """For each person and each category that they rated: its share of their ratings, and of their points."""
+    population, category_count = people.max() + 1, categories.max() + 1
+    latest, before = np.full(population, -1), np.empty(len(people), np.int64)  # chains each person's ratings
+    mentions = np.zeros(population, np.int64)
+    for at in range(len(people)):
+        before[at], latest[people[at]] = latest[people[at]], at
+        mentions[people[at]] += category_starts[items[at] + 1] - category_starts[items[at]]
+    most = np.minimum(mentions, category_count).sum()
+    rows, rated = np.empty(most, np.uint32), np.empty(most, np.uint32)
+    frequency, enthusiasm = np.empty(most), np.empty(most)
+    visits, earned = np.zeros(category_count, np.int64), np.zeros(category_count, np.int64)
+    end = 0
+    for person in range(population):
+        start, at, all_visits, all_points = end, latest[person], 0, 0
+        while at >= 0:
+            all_visits, all_points = all_visits + 1, all_points + points[at]
+            for category in categories[category_starts[items[at]] : category_starts[items[at] + 1]]:
+                if visits[category] == 0:
+                    rows[end], rated[end] = person, category
+                    end += 1
+                visits[category] += 1
+                earned[category] += points[at]
+            at = before[at]
+        for at in range(start, end):
+            frequency[at] = visits[rated[at]] / all_visits
+            enthusiasm[at] = earned[rated[at]] / all_points if all_points else frequency[at]
+            visits[rated[at]] = earned[rated[at]] = 0
+    return rows[:end].copy(), rated[:end].copy(), frequency[:end].copy(), enthusiasm[:end].copy()

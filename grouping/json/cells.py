@@ -62,7 +62,7 @@ def parse_records(records: Records) -> Batch:
 def _parsed(records: Records) -> Iterator[Any]:
     data = memoryview(records.data)
     for start, end, line, column, keys in records.places.tolist():
-        text = b"{%b}" % data[start:end] if records.is_keyed else data[start:end]
+        text = b"{%b}" % records.data[start:end] if records.is_keyed else data[start:end]
         try:
             profile = orjson.loads(text)
         except orjson.JSONDecodeError as error:
