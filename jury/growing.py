@@ -20,9 +20,10 @@ def log_errors_by_size(rates: Floats) -> Floats:
 
 def paper_greedy(rates: Floats, costs: Integers, budget: int, max_size: int) -> Integers:
     """The slides' greedy: in order of rate × price, add affordable pairs that do not raise the error."""
-    order: Integers = np.argsort(rates * costs, kind="stable")
+    order = np.argsort(rates * costs, kind="stable")
     order = order[costs[order] <= budget]
-    return order[_add_pairs(_odds(rates[order]), costs[order], budget, min(max_size, len(order)))]
+    members: Integers = order[_add_pairs(_odds(rates[order]), costs[order], budget, min(max_size, len(order)))]
+    return members
 
 
 def _odds(rates: Floats) -> Floats:

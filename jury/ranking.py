@@ -17,7 +17,7 @@ def pagerank(graph: RetweetGraph) -> Floats:
     shares = DAMPING * graph.counts / np.bincount(graph.retweeters, graph.counts)[graph.retweeters]
 
     def step(scores: Floats) -> Floats:
-        passed: Floats = np.bincount(graph.authors, scores[graph.retweeters] * shares, size)
+        passed = np.bincount(graph.authors, scores[graph.retweeters] * shares, size).astype(np.float64, copy=False)
         return passed + (1 - float(passed.sum())) / size
 
     return _fixed_point(step, size)

@@ -76,15 +76,17 @@ def _edge_list(source: TableSource) -> Table | None:
     if not isinstance(source, str | os.PathLike):
         return None
     path, name = Path(source), Path(source).name
-    with open_bytes(path) as stream:
-        if re.match(rb"PK\x03\x04|PAR1|(\xef\xbb\xbf)?\s*[\[{]", stream.read(64)):
-            return None
+    if rereadable := path.is_file():  # a pipe can be read only once
+        with open_bytes(path) as stream:
+            if re.match(rb"PK\x03\x04|PAR1|(\xef\xbb\xbf)?\s*[\[{]", stream.read(64)):
+                return None
     lines = pl.Series(read_text(path).splitlines(), dtype=pl.String).str.strip_chars(' \t,;"\x1a')
     used = (lines != "") & ~lines.str.contains("^([#%]|sep=)")
     lines, numbers = lines.filter(used), used.arg_true() + 1
     if not len(lines):
         raise InputError(f"{name} has no retweets.")
-    if any(sum(fold(cell) in _HEADERS for cell in re.split(r"[\t,;|]", line)) > 1 for line in lines[:12]):
+    headers = (sum(fold(cell) in _HEADERS for cell in re.split(r"[\t,;|]", line)) for line in lines[:12])
+    if rereadable and max(headers) > 1:
         return None
     separator = r'"? *[\t,;|] *"?' if lines.str.contains(r"[\t,;|]").all() else r'"?\s+"?'
     fields = lines.str.replace_all(separator, "\n").str.splitn("\n", 4).struct
@@ -94,7 +96,7 @@ def _edge_list(source: TableSource) -> Table | None:
     refuse_rows(table, cells["second"].is_null(), "first", lambda cell: f"{cell} stands alone. {advice}")
     refuse_rows(table, cells["rest"].is_not_null(), "rest", lambda cell: f"{cell} is a fourth value. {advice}")
     top = [cell for cell in cells.row(0) if cell is not None]
-    if sum(fold(cell) in _HEADERS for cell in top) > 1 and len(set(top)) == len(top):  # a header between spaces
+    if sum(fold(cell) in _HEADERS for cell in top) > 1 and len(set(top)) == len(top):  # a header after all
         return Table(name, cells[1:].rename(dict(zip(cells.columns, top, strict=False)), strict=False), numbers[1:])
     return replace(table, cells=cells.drop("rest"))
 

@@ -41,7 +41,7 @@ def weighted_error(rates: Floats, precision: int = FINE) -> WeightedError:
     rates = np.sort(fold(rates))
     if rates[0] == 0:
         return WeightedError(-math.inf, 0)
-    rates = rates[: max(1, np.count_nonzero(rates < 0.5))]
+    rates = np.maximum(rates[: max(1, np.count_nonzero(rates < 0.5))], 1e-300)
     if _has_dictator(rates):
         return WeightedError(math.log(rates[0]), 0)
     log_error, work = exact_log_error(rates, EXACT_WORK * precision // FINE)

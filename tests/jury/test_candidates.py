@@ -68,6 +68,7 @@ def test_rates_of_0_and_1_and_above_a_half():
         ("id,error_rate\nA,0.1\nA,0.2\n", "row 3.*'A' is listed twice"),
         ("id,skill\nA,0.1\n", "needs a column named 'error_rate'"),
         ("id,error_rate,honorarium\nA,0.1,50\n", "name it as cost_column"),
+        ("id,error_rate,cost\nA,0.1,0.04\nB,0.2,1e15\n", "too far apart"),
         ("id,error_rate\n", "no rows"),
     ],
 )

@@ -1,4 +1,5 @@
 import gzip
+import os
 from contextlib import suppress
 
 import networkx as nx
@@ -56,6 +57,14 @@ def test_faulty_edge_lists(tmp_path, text, message):
     (tmp_path / "edges").write_text(text)
     with pytest.raises(PodiumError, match=message):
         select_jury(retweets=tmp_path / "edges")
+
+
+def test_an_edge_list_from_a_pipe():
+    reading, writing = os.pipe()
+    with os.fdopen(reading), os.fdopen(writing, "w") as pipe:
+        pipe.write("retweeter,author,count\nbo,ann,2\ncy,ann,1\ncy,bo,1\n")
+        pipe.close()
+        assert edges_of(read_retweets(f"/dev/fd/{reading}", "author-first", [])) == EDGES
 
 
 def test_chains_in_tweets(tmp_path):
