@@ -51,7 +51,7 @@ def _simplify(source: str, column: pl.Series) -> Iterator[pl.Series]:
         elif dtype in (pl.List, pl.Array):
             yield column.cast(pl.List(pl.String))
         elif dtype == pl.Object:
-            yield _from_values(column.name, column.to_list())
+            yield series_of(column.name, column.to_list())
         else:
             text = column.cast(pl.String)
             yield text.replace("", None) if (text == "").any() else text
@@ -70,9 +70,9 @@ def pandas_table(source: str, frame: Any) -> Table:
         if column.dtype.kind in "biuf" and (values := column.to_numpy()).dtype.name == column.dtype.name:
             columns.append(pl.Series(name, values))
             continue
-        cells = _from_values(name, column.astype(object).where(column.notna(), None).tolist())
+        cells = series_of(name, column.astype(object).where(column.notna(), None).tolist())
         if getattr(column.dtype, "ordered", False) and cells.dtype == pl.String:
-            order = _from_values(name, column.dtype.categories.tolist()).cast(pl.String)
+            order = series_of(name, column.dtype.categories.tolist()).cast(pl.String)
             cells = cells.cast(pl.Enum(order.unique(maintain_order=True)))
         columns.append(cells)
     return frame_table(source, pl.DataFrame(columns))
@@ -90,20 +90,23 @@ def records_table(source: str, records: Sequence[Any], start: int = 0) -> Table:
     return frame_table(source, pl.DataFrame(dict(_record_columns(source, records))), start)
 
 
-def _record_columns(source: str, records: Sequence[Any], prefix: str = "") -> Iterator[tuple[str, pl.Series]]:
+def _record_columns(
+    source: str, records: Sequence[Any], parents: tuple[str, ...] = ()
+) -> Iterator[tuple[str, pl.Series]]:
     keys = dict.fromkeys(key for record in records for key in record)
     check_shape(source, len(records), len(keys))
-    if prefix.count("\0") >= settings().max_nesting:
+    if len(parents) >= settings().max_nesting:
         raise LimitError(f"{source} is nested more than {settings().max_nesting} deep.")
     for key in keys:
         values = [record.get(key) for record in records]
         if {type(value) for value in values} - {type(None)} == {dict}:
-            yield from _record_columns(source, [value or {} for value in values], f"{prefix}{key}\0.")
+            yield from _record_columns(source, [value or {} for value in values], (*parents, str(key)))
         else:
-            yield f"{prefix}{key}", _from_values("", values)  # unique_names drops the NULs that count the depth
+            yield ".".join([*parents, str(key)]), series_of("", values)
 
 
-def _from_values(name: str, values: list[Any]) -> pl.Series:
+def series_of(name: str, values: list[Any]) -> pl.Series:
+    """Python values as one type. A mixture is text."""
     kinds = set(map(type, values)) - {type(None)}
     try:
         if kinds <= {str} or kinds == {bool}:

@@ -19,12 +19,15 @@ def check_row(source: str, size: int) -> None:
         raise LimitError(f"{source} has a row longer than {MAX_ROW_MB} MB. Check that it is a table.")
 
 
+def most_cells() -> int:
+    return (settings().max_unpacked_mb << 20) // BYTES_PER_CELL
+
+
 def check_shape(source: str, rows: int, columns: int) -> None:
     """A few bytes can stand for a great many empty or repeated cells."""
     if columns > MAX_COLUMNS:
         raise LimitError(f"{source} has {columns:,} columns, and a table may have {MAX_COLUMNS:,}.")
-    most = (settings().max_unpacked_mb << 20) // BYTES_PER_CELL
-    if rows * columns > most:
+    if rows * columns > (most := most_cells()):
         raise LimitError(
             f"{source} spans at least {rows:,} rows by {columns:,} columns, more than {most:,} cells. {REMEDY}"
         )

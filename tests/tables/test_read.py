@@ -1,6 +1,7 @@
 import csv
 import gzip
 import io
+import struct
 import zipfile
 from datetime import datetime
 from decimal import Decimal
@@ -8,6 +9,7 @@ from decimal import Decimal
 import openpyxl
 import pandas as pd
 import polars as pl
+import pyreadstat
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -241,6 +243,15 @@ def test_messages_name_the_cause_and_never_the_path(tmp_path, contents, cause):
         read_table(path, name="upload.csv")
     assert "upload.csv" in str(raised.value)
     assert "scratch-7" not in str(raised.value)
+
+
+def test_an_spss_file_that_crashes_its_library_gives_a_message(tmp_path, read):
+    pyreadstat.write_sav(pd.DataFrame({"a": [1.0]}), tmp_path / "t.sav", variable_value_labels={"a": {1: "one"}})
+    labels_for_variable = b"one    " + struct.pack("<3i", 4, 1, 1)
+    whole = (tmp_path / "t.sav").read_bytes()
+    assert read(whole).cells.rows() == [("one",)]
+    with pytest.raises(InputError, match="damaged SPSS"):
+        read(whole.replace(labels_for_variable, b"one    " + struct.pack("<3i", 4, 1, 7681)))
 
 
 def padded_workbook():
