@@ -64,8 +64,18 @@ def csv_bytes(encoding: str = "utf-8") -> bytes:
 FORMATS: dict[str, tuple[int, Callable[[Path], object], str, Callable[[Path], object]]] = {
     "CSV": (LARGE, lambda path: path.write_bytes(csv_bytes()), "polars", bare_csv),
     "gzip": (LARGE, lambda path: path.write_bytes(gzip.compress(csv_bytes(), 1)), "polars", bare_csv),
-    "cp1252": (LARGE, lambda path: path.write_bytes(csv_bytes("cp1252")), "polars", partial(bare_csv, encoding="cp1252")),
-    "UTF-16": (LARGE, lambda path: path.write_bytes(csv_bytes("utf-16")), "polars", partial(bare_csv, encoding="utf-16")),
+    "cp1252": (
+        LARGE,
+        lambda path: path.write_bytes(csv_bytes("cp1252")),
+        "polars",
+        partial(bare_csv, encoding="cp1252"),
+    ),
+    "UTF-16": (
+        LARGE,
+        lambda path: path.write_bytes(csv_bytes("utf-16")),
+        "polars",
+        partial(bare_csv, encoding="utf-16"),
+    ),
     "Parquet": (LARGE, lambda path: survey(LARGE).write_parquet(path), "polars", pl.read_parquet),
     "xlsx": (
         SPREADSHEET,

@@ -303,6 +303,14 @@ def test_what_the_csv_module_writes_is_read_back(tmp_path_factory, cells, separa
     assert found == [[cell.strip() for cell in row] for row in rows]
 
 
+def assert_table_or_message(path):
+    try:
+        table = read_table(path)
+    except PodiumError:
+        return
+    assert len(table.row_numbers) == table.cells.height
+
+
 PIECES = [
     *',;\t|"\n\r []{}:\0',
     "\n",
@@ -325,11 +333,7 @@ PIECES = [
 def test_any_bytes_give_a_table_or_a_message(tmp_path_factory, contents):
     path = tmp_path_factory.getbasetemp() / "fuzz.csv"
     path.write_bytes(contents)
-    try:
-        table = read_table(path)
-    except PodiumError:
-        return
-    assert len(table.row_numbers) == table.cells.height
+    assert_table_or_message(path)
 
 
 @pytest.mark.parametrize(
@@ -342,8 +346,4 @@ def test_a_damaged_file_gives_a_table_or_a_message(tmp_path_factory, whole, wher
     damaged[int(where * len(whole))] = byte
     path = tmp_path_factory.getbasetemp() / "damaged"
     path.write_bytes(damaged)
-    try:
-        table = read_table(path)
-    except PodiumError:
-        return
-    assert len(table.row_numbers) == table.cells.height
+    assert_table_or_message(path)
