@@ -4,7 +4,7 @@ import io
 import shutil
 import tarfile
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
@@ -13,7 +13,18 @@ from sqlalchemy import Connection, Engine, delete, exc, insert, select, text
 
 from podium.app.datasets import catalog, erasure
 from podium.app.store import database, home, ledger
-from podium.app.store.rows import DatasetRow, InvitationRow, JobRow, OptOutRow, Row, SessionRow, VersionRow
+from podium.app.store.rows import (
+    DatasetRow,
+    InvitationRow,
+    JobRow,
+    OptOutRow,
+    Row,
+    SecretRow,
+    SessionRow,
+    TokenRow,
+    UserRow,
+    VersionRow,
+)
 from podium.errors import PodiumError
 
 FORMAT = 1
@@ -98,10 +109,11 @@ def _sqlite(path: Path) -> Iterator[Engine]:
         engine.dispose()
 
 
-def _copy_rows(source: Connection, target: Connection) -> None:
-    for table in reversed(Row.metadata.sorted_tables):
+def _copy_rows(source: Connection, target: Connection, leave: Iterable[type[Row]] = ()) -> None:
+    tables = [table for table in Row.metadata.sorted_tables if table not in [each.__table__ for each in leave]]
+    for table in reversed(tables):
         target.execute(delete(table))
-    for table in Row.metadata.sorted_tables:
+    for table in tables:
         if table is not SessionRow.__table__:
             for rows in source.execute(select(table)).mappings().partitions(1000):
                 target.execute(insert(table), [dict(row) for row in rows])
@@ -154,10 +166,11 @@ def _move_files_in(scratch: Path) -> None:
 
 
 def _replace_rows(copy: Engine) -> None:
-    """Opt-outs and invitations since the backup stay, for the datasets that it has."""
+    """Later opt-outs and invitations stay. So do this installation's accounts, or a revoked token would work again."""
     with copy.connect() as source, database.writing() as db:
         later = {table: db.execute(select(table.__table__)).mappings().all() for table in (OptOutRow, InvitationRow)}
-        _copy_rows(source, db.connection())
+        same_installation = source.scalar(select(SecretRow.value)) == db.scalar(select(SecretRow.value))
+        _copy_rows(source, db.connection(), leave=(UserRow, TokenRow) if same_installation else ())
         datasets = set(db.scalars(select(DatasetRow.id)))
         for table, rows in later.items():
             restored = set(db.scalars(select(table.id)))

@@ -1,16 +1,44 @@
 """How gunicorn runs Podium: gunicorn -c python:podium.app.gunicorn_settings podium.wsgi:app."""
 
+import ctypes
+import gc
+import platform
+from importlib import import_module
 from typing import Any
 
 from podium.config.settings import settings
 
-__all__ = ["control_socket_disable", "graceful_timeout", "post_worker_init", "threads", "timeout", "workers"]
+__all__ = [
+    "control_socket_disable",
+    "graceful_timeout",
+    "on_starting",
+    "post_worker_init",
+    "threads",
+    "timeout",
+    "workers",
+]
+
+# Not polars, whose threads would not survive the fork.
+SHARED_LIBRARIES = ("flask", "flask_wtf", "sqlalchemy.orm", "sqlalchemy.dialects.sqlite", "podium.app.store.rows")
+M_ARENA_MAX = -8
 
 workers = settings().workers
 threads = 8
 timeout = 900  # for a first start, which compiles the kernels; a slow request does not count against it
 graceful_timeout = 10
 control_socket_disable = True
+
+
+def on_starting(master: Any) -> None:
+    """Load before the fork what is safe to, so that the web processes share its memory."""
+    from numba.core.registry import cpu_target
+
+    cpu_target.target_context.refresh()
+    for name in SHARED_LIBRARIES:
+        import_module(name)
+    gc.freeze()  # or each process's collector would write to, and so copy, the shared pages
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)  # or each thread would keep a heap of its own
 
 
 def post_worker_init(worker: Any) -> None:

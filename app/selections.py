@@ -56,5 +56,5 @@ def select_from(view: View, configuration: Configuration, rest_days: int | None)
     """The explanations of a panel come as further requests, so the last few panels are remembered."""
     days = view.row.rest_days if rest_days is None else rest_days
     allowed = leaving_alone(view, configuration, days)
-    key = (view.mask, allowed.model_dump_json())
+    key = (view.hidden, allowed.model_dump_json())
     return Selection(view, days, view.folder.panels.get(key, lambda: select(view.dataset, allowed)))

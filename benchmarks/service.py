@@ -80,7 +80,7 @@ def under_load(server: Server, path: str, dataset: podium.Dataset, selections: i
     seconds = (time.perf_counter() - start) / selections
 
     wait_for(lambda: not any("podium.app.jobs.worker" in each.cmdline() for each in server.processes()), 90)
-    megabytes = sum(each.memory_full_info().pss for each in server.processes()) / 1e6
+    megabytes, largest = footprint(server), max(each.memory_info().rss for each in server.processes()) / 1e6
     index = [each for process in server.processes() for each in process.memory_maps() if each.path.endswith(".npy")]
     mapped, resident = (sum(getattr(each, measure) for each in index) / 1e6 for measure in ("rss", "pss"))
     yield Row(
@@ -91,10 +91,22 @@ def under_load(server: Server, path: str, dataset: podium.Dataset, selections: i
         f"{SELECTIONS_A_SECOND} a second",
         1 / SELECTIONS_A_SECOND,
         target=1,
-        note=f"{1 / seconds:.0f} a second with no error. All the server's processes take "
-        f"{megabytes / SUBMODLIB_MEGABYTES:.2f} of submodlib's 2.0 GB (PSS). "
-        f"The workers map {mapped:.0f} MB of index, held once in {resident:.0f} MB.",
+        note=f"{1 / seconds:.0f} a second with no error. The workers map {mapped:.0f} MB of index, held once in "
+        f"{resident:.0f} MB. Of submodlib's 2.0 GB, the largest process takes {largest / SUBMODLIB_MEGABYTES:.2f} and "
+        f"all of them together {megabytes / SUBMODLIB_MEGABYTES:.2f}; the target is 0.2.",
     )
+
+
+def footprint(server: Server) -> float:
+    """Megabytes, with shared pages counted once. Libraries count whole, even where other programs use them too."""
+    files: dict[str, int] = {}
+    anonymous = 0
+    for mapping in (each for process in server.processes() for each in process.memory_maps()):
+        if mapping.path.startswith("/"):
+            files[mapping.path] = max(files.get(mapping.path, 0), mapping.rss)
+        else:
+            anonymous += mapping.pss
+    return (anonymous + sum(files.values())) / 1e6
 
 
 def features(api: Api, name: str, path: str, dataset: podium.Dataset) -> Iterator[Row]:

@@ -150,7 +150,7 @@ def list_people(dataset: str, query: Search) -> Page[ListedPerson]:
     people, wanted = view.dataset, query.search.strip().lower()
     ids, names = people.ids.str.to_lowercase(), people.names.str.to_lowercase()
     found = (ids.str.contains(wanted, literal=True) | names.str.contains(wanted, literal=True)).to_numpy(writable=True)
-    if "@" in wanted and view.mask is None:
+    if "@" in wanted and view.hidden is None:
         found[view.folder.addresses.filter(pl.col("email").str.contains(wanted, literal=True))["person"]] = True
     in_order = people.person_of_row[found[people.person_of_row]]
     exact = ((ids == wanted) | (names == wanted)).to_numpy()[in_order]

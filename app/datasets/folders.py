@@ -5,7 +5,7 @@ import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from podium.app.datasets.identity import Directory
 from podium.app.store import home
@@ -19,23 +19,23 @@ Value = TypeVar("Value")
 
 
 class Recent:
-    """The last few values that were asked for."""
+    """The last few values that were asked for. Threads that ask for the same one at once share the work."""
 
     def __init__(self, size: int) -> None:
         self.size = size
-        self._values: OrderedDict[Hashable, Any] = OrderedDict()
+        self._values: OrderedDict[Hashable, tuple[threading.Lock, list[Any]]] = OrderedDict()
         self._lock = threading.Lock()
 
     def get(self, key: Hashable, make: Callable[[], Value]) -> Value:
-        value: Value | None = self._values.get(key)
-        if value is None:
-            value = make()  # outside the lock, so that a slow one holds up no other
         with self._lock:
-            self._values[key] = value
+            making, made = self._values.setdefault(key, (threading.Lock(), []))
             self._values.move_to_end(key)
             if len(self._values) > self.size:
                 self._values.popitem(last=False)
-        return value
+        with making:  # a lock for each key, so that a slow value holds up no other
+            if not made:
+                made.append(make())
+        return cast(Value, made[0])
 
     def forget(self, is_gone: Callable[[Any], bool]) -> bool:
         """Whether anything was."""

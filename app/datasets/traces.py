@@ -68,12 +68,7 @@ class Traces:
         for jury in db.scalars(
             select(JuryRow).where((JuryRow.dataset_id == dataset.id) | JuryRow.dataset_id.is_(None))
         ):
-            gone = self.ids.get(jury.version, set()) if jury.dataset_id else self.words
-            jurors = [each | {"id": mentions.ERASED} if each["id"] in gone else each for each in jury.result["jurors"]]
-            jury.result = self._without_emails(
-                jury.result | {"jurors": jurors, "warnings": self._prose(jury.result["warnings"])}
-            )
-            jury.name, jury.configuration = self._prose(jury.name), self._without_emails(jury.configuration)
+            self._jury(jury)
 
     def _ids_in(self, version: int | None) -> set[str]:
         """A stored configuration may still name somebody who was only in earlier versions."""
@@ -112,3 +107,10 @@ class Traces:
             "groups": [each for each in panel.result["groups"] if (each["property"], each["bucket"]) in groups],
             "warnings": self._prose(panel.result["warnings"]),
         }
+
+    def _jury(self, jury: JuryRow) -> None:
+        gone = self.ids.get(jury.version, set()) if jury.dataset_id else self.words
+        jury.name, jury.configuration = self._prose(jury.name), self._configuration(jury.configuration, gone)
+        jurors = [each | {"id": mentions.ERASED} if each["id"] in gone else each for each in jury.result["jurors"]]
+        prose = {key: self._prose(jury.result[key]) for key in ("explanation", "warnings")}
+        jury.result = self._without_emails(jury.result | prose | {"jurors": jurors})

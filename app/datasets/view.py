@@ -2,7 +2,6 @@
 
 import dataclasses
 from dataclasses import dataclass
-from functools import cached_property
 
 import polars as pl
 from sqlalchemy import bindparam, func, select
@@ -38,29 +37,21 @@ class View:
     caller: Caller
     folder: Folder
     """Unmasked. People have the same numbers here as in `dataset`."""
-
-    @cached_property
-    def hidden(self) -> frozenset[str]:
-        """A column that the current version knows for contact details is hidden in earlier ones too."""
-        if self.caller.role != "viewer":
-            return frozenset()
-        own = self.folder.derived.get("contacts", lambda: _contact_columns(self.folder.dataset))
-        return own if self.version.number == self.row.version else own | open_view(self.row.id, self.caller).hidden
+    hidden: frozenset[str] | None
+    """The columns that a viewer may not see. None for those who see everything."""
 
     @property
-    def mask(self) -> frozenset[str] | None:
-        """Equal for callers who see the same."""
-        return self.hidden if self.caller.role == "viewer" else None
-
-    @cached_property
     def dataset(self) -> Dataset:
-        return self.folder.dataset if self.mask is None else self.folder.derived.get(self.mask, self._masked)
+        return self.folder.dataset if self.hidden is None else self.folder.derived.get(self.hidden, self._masked)
+
+    def hides(self, column: str | None) -> bool:
+        return column in (self.hidden or ())
 
     def shown_id(self, id: str) -> str:
-        return self._stand_in(id) if self.folder.dataset.id_column in self.hidden else id
+        return self._stand_in(id) if self.hides(self.folder.dataset.id_column) else id
 
     def shown_configuration(self, configuration: Document) -> Document:
-        if self.mask is None:
+        if self.hidden is None:
             return configuration
         return mentions.without_emails(mentions.with_people_renamed(configuration, self.shown_id))
 
@@ -86,10 +77,10 @@ class View:
 
     def _masked(self) -> Dataset:
         real = self.folder.dataset
-        ids = pl.Series(map(self._stand_in, real.ids), dtype=pl.String) if real.id_column in self.hidden else real.ids
-        named_by_contact = any(column.role == "name" and column.name in self.hidden for column in real.columns)
+        ids = pl.Series(map(self._stand_in, real.ids), dtype=pl.String) if self.hides(real.id_column) else real.ids
+        named_by_contact = any(column.role == "name" and self.hides(column.name) for column in real.columns)
         names = ids.zip_with((real.names == real.ids) | real.names.str.contains(EMAIL) | named_by_contact, real.names)
-        return dataclasses.replace(real.hiding(self.hidden), ids=ids, names=names)
+        return dataclasses.replace(real.hiding(self.hidden or ()), ids=ids, names=names)
 
 
 def free_name(name: str, table: pl.DataFrame) -> str:
@@ -115,11 +106,17 @@ def open_view(dataset_id: str, caller: Caller, version: int | None = None) -> Vi
     """The current version, unless another is named."""
     row, stored = _find(dataset_id, version)
     try:
-        return View(row, stored, caller, open_folder(stored))
+        folder = open_folder(stored)
     except InputError:
         if _find(dataset_id, version)[1].folder == stored.folder:
             raise
         return open_view(dataset_id, caller, version)  # an erasure replaced the folder just now
+    if caller.role != "viewer":
+        return View(row, stored, caller, folder, None)
+    hidden = folder.derived.get("contacts", lambda: _contact_columns(folder.dataset))
+    if stored.number != row.version:  # what was found out about a column later holds for earlier versions too
+        hidden = hidden.union(open_view(dataset_id, caller).hidden or ())
+    return View(row, stored, caller, folder, hidden)
 
 
 def _find(dataset_id: str, version: int | None) -> tuple[DatasetRow, VersionRow]:

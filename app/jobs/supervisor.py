@@ -1,5 +1,6 @@
 """Starts the job worker when there is work. Each web process has a supervisor; a lock allows one worker a machine."""
 
+import os
 import signal
 import subprocess
 import sys
@@ -12,7 +13,7 @@ from podium.app.jobs import queue
 from podium.app.store import home
 
 POLL_SECONDS = 0.25
-CLEAN_ENDS = (0, -signal.SIGINT, -signal.SIGTERM)
+CLEAN_ENDS = (0, -signal.SIGTERM)
 # -P keeps the current folder, with whatever app.py or config.py it holds, off the import path.
 WORKER = [sys.executable, "-P", "-m", "podium.app.jobs.worker"]
 
@@ -44,8 +45,9 @@ class Supervisor(threading.Thread):
     def _run_worker(self) -> None:
         # The worker inherits the lock, so whoever gets it next knows that the last worker is gone.
         with home.locked(f"worker-{queue.MACHINE}", wait=False) as lock:
-            with subprocess.Popen(WORKER, stdin=subprocess.PIPE, pass_fds=[lock.fileno()]) as worker:
+            with subprocess.Popen(WORKER, stdin=subprocess.PIPE, pass_fds=[lock.fileno()], process_group=0) as worker:
                 while worker.poll() is None and self._pause():
                     pass
-                worker.terminate()
+                with suppress(ProcessLookupError):
+                    os.killpg(worker.pid, signal.SIGTERM)  # with any processes that its grouping started
             queue.release_this_machine(crashed=worker.returncode not in CLEAN_ENDS)

@@ -69,12 +69,11 @@ def do(job: JobRow) -> None:
 
 def _end_with_server() -> None:
     os.read(sys.stdin.fileno(), 1)  # returns when the server's end of the pipe closes
-    os._exit(0)
+    os.killpg(os.getpid(), signal.SIGTERM)
 
 
 def main() -> None:
     """Do one job of each kind at a time, so that a long evaluation does not hold up an upload."""
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
     threading.Thread(target=_end_with_server, daemon=True).start()
     threading.excepthook = lambda raised: failures.log_failure(raised.exc_value or raised.exc_type())
     log_to_stderr()

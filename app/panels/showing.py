@@ -139,13 +139,13 @@ def selection_of(id: str, caller: Caller) -> Selection:
     def assessed() -> Panel:
         if not (people := [each["id"] for each in seated(row)]):
             raise ServiceError(409, "empty_panel", "Everyone in this panel was erased. Replace them first.")
-        given = mentions.with_people_renamed(row.configuration, view.shown_id)
+        kept = sorted(set(row.configuration.get("keep", ())).intersection(people), key=people.index)
+        given = mentions.with_people_renamed(row.configuration | {"keep": kept}, view.shown_id)
         given |= {"size": len(people), "reserves": 0, "certify": False}
-        given |= {key: None for key in ("one_per", "weight_by") if given.get(key) in view.hidden}
-        given["keep"] = [each for each in given.get("keep", ()) if each in set(map(view.shown_id, people))]
+        given |= {key: None for key in ("one_per", "weight_by") if view.hides(given.get(key))}
         return assess(view.dataset, Configuration.parse(given), view.folder.dataset.find(people))
 
-    return Selection(view, row.rest_days, view.folder.panels.get((view.mask, row.id, row.revision), assessed))
+    return Selection(view, row.rest_days, view.folder.panels.get((view.hidden, row.id, row.revision), assessed))
 
 
 def explain(id: str, caller: Caller) -> Panel:

@@ -2,7 +2,6 @@
 
 import os
 import re
-import signal
 import subprocess
 import sys
 import time
@@ -117,9 +116,10 @@ class Server:
                 raise
 
     def kill(self):
-        """SIGKILL, to the server and its job worker at once."""
-        with suppress(ProcessLookupError):
-            os.killpg(self.process.pid, signal.SIGKILL)
+        """SIGKILL, to the server and its job worker."""
+        for each in self.processes() if self.process.poll() is None else ():
+            with suppress(psutil.NoSuchProcess):
+                each.kill()
         self.process.wait()
 
     def podium(self, *arguments, **options):

@@ -30,18 +30,20 @@ def test_a_backup_restores_whole_into_a_new_folder(admin, dataset, tmp_path, set
 
 
 @on_both_databases
-def test_a_restore_brings_back_nobody_who_was_erased_or_opted_out(admin, dataset, home, tmp_path):
+def test_a_restore_brings_back_nobody_who_was_erased_or_opted_out(admin, viewer, dataset, home, tmp_path):
     panel = admin.save(dataset, keep=["member-007x"])
     write_backup(archive := tmp_path / "backup.tar")
     admin.post(f"{dataset}/erasures", {"people": ["member-007x"]})
     admin.post(f"{dataset}/opt-outs", {"people": ["member-008x"]})
     admin.delete(panel)
+    admin.delete(f"/tokens/{admin.get('/tokens')['items'][1]['id']}")
     with pytest.raises(PodiumError, match="--replace"):
         restore_backup(archive, replace=False)
     restore_backup(archive, replace=True)
     assert admin.get(panel)["members"][0]["status"] == "erased"
     assert admin.post(f"{dataset}/selections")["eligible"] == 38
     assert traces(home, "member-007x", "address007") == []
+    viewer.get(dataset, fails=401)
 
 
 def test_a_damaged_database_is_restored_and_erasures_still_hold(admin, dataset, home, tmp_path):

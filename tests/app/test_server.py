@@ -2,6 +2,7 @@
 
 import itertools
 import random
+import socket
 import subprocess
 import sys
 import threading
@@ -58,8 +59,15 @@ def test_the_whole_job_survives_a_restart_and_an_erasure_reaches_every_worker(tm
         assert [row["id"] for row in from_csv(export)][:4] == others
         assert len({row["city"] for row in from_csv(export)}) == 5
 
+        with socket.create_connection(("127.0.0.1", int(port := server.url.rpartition(":")[2]))) as slow:
+            head = f"POST /api/v1{dataset}/selections HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {api.token}\r\n"
+            slow.sendall(f"{head}Content-Length: 2\r\n\r\n{{".encode())
+            assert all(ask_every_worker(server, lambda: api.post(f"{dataset}/selections").ok))
+            slow.sendall(b"}")
+            assert slow.recv(12) == b"HTTP/1.1 200"
+
         assert "Stop it" in server.podium("restore", source).stderr
-        assert "Try another" in server.podium("serve", "--port", server.url.rpartition(":")[2], timeout=60).stderr
+        assert "Try another" in server.podium("serve", "--port", port, timeout=60).stderr
         processes = server.processes()
         assert any("podium.app.jobs.worker" in each.cmdline() for each in processes)
         server.stop()
