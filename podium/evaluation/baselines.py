@@ -13,7 +13,7 @@ from podium.grouping.names import find_groups
 from podium.selection.instance import Instance
 
 STARTS = 3  # k-means keeps the best of these
-MANY_ENTRIES = 2_000_000  # past which it starts once, as scikit-learn does by default
+MUCH_WORK = 16_000_000  # memberships times seats, past which it starts once, as scikit-learn does by default
 
 
 def profiles_of(instance: Instance) -> sparse.csr_array:
@@ -33,7 +33,7 @@ def clustering(profiles: sparse.csr_array, size: int, random: np.random.Generato
     from sklearn.cluster import KMeans
     from sklearn.exceptions import ConvergenceWarning
 
-    starts = STARTS if profiles.nnz < MANY_ENTRIES else 1
+    starts = STARTS if profiles.nnz * size < MUCH_WORK else 1
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # fewer kinds of people than seats
         model = KMeans(size, n_init=starts, random_state=int(random.integers(2**32))).fit(profiles)

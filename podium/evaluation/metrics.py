@@ -108,15 +108,15 @@ def by_metric(runs: Sequence[Measured]) -> dict[str, list[float]]:
 
 
 def percentiles(values: Sequence[float]) -> Spread:
-    """The mean, and the range that holds nine runs in ten."""
+    """The mean, with the 5th and the 95th percentile."""
     low, high = np.percentile(values, [5, 95]).tolist()
     return {"mean": values[0] if min(values) == max(values) else float(np.mean(values)), "low": low, "high": high}
 
 
-def confidence(values: Sequence[float]) -> Spread:
-    """The mean with Student's 95% interval. It takes two values or more."""
+def confidence(values: Sequence[float], least: float = -np.inf, most: float = np.inf) -> Spread:
+    """The mean with Student's 95% interval, cut to what is possible. It takes two values or more."""
     from scipy.special import stdtrit
 
     mean, count = float(np.mean(values)), len(values)
     margin = float(stdtrit(count - 1, 0.975) * np.std(values, ddof=1) / count**0.5)
-    return {"mean": mean, "low": mean - margin, "high": mean + margin}
+    return {"mean": mean, "low": max(mean - margin, least), "high": min(mean + margin, most)}

@@ -72,7 +72,8 @@ def _well_reviewed(ratings: pl.DataFrame, eligible: pl.Series, options: Evaluati
 
 
 def _scores(method: Method, values: dict[str, list[float]], podium: dict[str, list[float]]) -> OpinionScores:
-    spread = {key: confidence(own) for key, own in values.items() if len(own) >= LEAST_ITEMS}
+    most = {metric["key"]: 1.0 if metric["format"] == "share" else np.inf for metric in OPINION}
+    spread = {key: confidence(own, min(0.0, *own), most[key]) for key, own in values.items() if len(own) >= LEAST_ITEMS}
     means = {key: own["mean"] for key, own in spread.items()}
     return {
         "label": LABELS[method],

@@ -7,6 +7,7 @@ from podium.config.evaluation import EvaluationOptions
 from podium.evaluation.charts import add, bar_chart, line_chart
 from podium.evaluation.results import EvaluationResult, Metric
 from podium.evaluation.wording import (
+    BANDS_NOTE,
     ITEMS_NOTE,
     RUNS_NOTE,
     Scores,
@@ -49,7 +50,7 @@ def render_page(result: EvaluationResult, title: str = "Evaluation") -> str:
         _comparison(main, opinions_title(opinions), opinions["metrics"], opinions["methods"], ITEMS_NOTE)
     for experiment in result["experiments"].values():
         add(main, "h2", experiment["title"])
-        add(main, "p", f"{experiment['description']} Bands hold nine runs in ten.")
+        add(main, "p", f"{experiment['description']} {BANDS_NOTE}")
         charts = add(main, "div", **{"class": "charts"})
         for chart in experiment["charts"]:
             figure = add(charts, "figure")

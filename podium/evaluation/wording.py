@@ -17,7 +17,8 @@ from podium.evaluation.results import (
 
 Scores = Mapping[str, IntrinsicScores] | Mapping[str, OpinionScores]
 
-RUNS_NOTE = "Where a figure depends on chance, it is a mean, and its brackets hold nine runs in ten."
+RUNS_NOTE = "A figure that depends on chance is a mean, and its brackets hold the runs' 5th and 95th percentiles."
+BANDS_NOTE = "Bands run from the 5th to the 95th percentile."
 ITEMS_NOTE = "For opinions, brackets hold the 95% confidence interval of the mean over the items."
 
 

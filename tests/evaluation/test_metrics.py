@@ -122,3 +122,4 @@ def test_spreads():
     assert percentiles(list(range(101))) == {"mean": 50, "low": 5, "high": 95}
     margin = 4.303 / 3**0.5  # Student's table, for two degrees of freedom
     assert confidence([1, 2, 3]) == pytest.approx({"mean": 2, "low": 2 - margin, "high": 2 + margin}, abs=1e-3)
+    assert confidence([0, 1], 0, 1) == {"mean": 0.5, "low": 0, "high": 1}

@@ -1,0 +1,194 @@
+"""The measured half of docs/evaluation.md, with its charts."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from xml.etree.ElementTree import Element, indent, tostring
+
+from benchmarks.experiments import claims
+from benchmarks.experiments.claims import Verdict
+from benchmarks.experiments.studies import DATA_SETS, Study
+from podium.evaluation.charts import WIDTH, bar_chart, canvas, line_chart
+from podium.evaluation.metrics import INTRINSIC, OPINION
+from podium.evaluation.wording import BANDS_NOTE, ITEMS_NOTE, RUNS_NOTE, figure, methods_table, with_range
+
+MARKER = "<!-- Everything below is written by `python -m benchmarks.experiments`. -->"
+COLUMNS = 3
+
+
+def write(page: Path, studies: Sequence[Study], jury: Study) -> None:
+    manual = page.read_text(encoding="utf-8").partition(MARKER)[0]
+    (page.parent / "images").mkdir(exist_ok=True)
+    blocks = _blocks(studies, jury, page.parent)
+    page.write_text(manual + "\n\n".join([MARKER, *blocks]) + "\n", encoding="utf-8")
+
+
+def _blocks(studies: Sequence[Study], jury: Study, folder: Path) -> Iterator[str]:
+    def image(name: str, caption: str, charts: Iterable[Element]) -> str:
+        path = f"images/evaluation-{name}.svg"
+        (folder / path).write_text(_sheet(caption, list(charts)), encoding="utf-8")
+        return f"{caption}:\n\n![{caption}]({path})"
+
+    rated = {study.name: opinions for study in studies if (opinions := study.result["opinions"])}
+    verdicts = {
+        "profiles": claims.intrinsic(studies),
+        "opinions": claims.opinions([study for study in studies if study.name in rated]),
+        "priority": claims.customisation(studies),
+        "juries": claims.juries(jury),
+    }
+    options = studies[0].result["options"]
+
+    yield "## The publications' claims, on public data"
+    yield (
+        "The claims are those of section 8.4 of the Podium paper and of the jury slides. The paper's TripAdvisor and "
+        f"Yelp data were not used. Each of {len(studies)} other data sets was read with the default grouping, "
+        f"for panels of {options['size']}, with seed {options['seed']}. A lead is Podium's over the best of the "
+        "paper's baselines (random, clustering and distance), relative to that baseline. "
+        "Where a claim gives no number, the threshold in its test is ours."
+    )
+    yield from _overview([verdict for section in verdicts.values() for verdict in section])
+
+    yield "### Data"
+    yield _table(
+        ["Data", "People", "Groups", "Strata", "Credit"],
+        (
+            [
+                study.name,
+                f"{study.result['population']:,}",
+                f"{study.result['groups']:,}",
+                ", ".join(data.strata),
+                data.credit,
+            ]
+            for study in studies
+            for data in [DATA_SETS[study.name]]
+        ),
+    )
+
+    yield "### Profiles"
+    yield _verdicts(verdicts["profiles"])
+    for metric in (each for each in INTRINSIC if each["key"] in ("score", "distribution_similarity")):
+        charts = (bar_chart(metric, study.result["methods"], study.name) for study in studies)
+        yield image(metric["key"].replace("_", "-"), metric["label"], charts)
+    yield RUNS_NOTE
+    tables = {study.name: methods_table(study.result["metrics"], study.result["methods"]) for study in studies}
+    rows = (["" if at else name, *row] for name, table in tables.items() for at, row in enumerate(table.rows))
+    yield _table(["Data", *tables[studies[0].name].headers], rows)
+    yield image(
+        "sizes",
+        "Top-200 coverage by panel size",
+        (line_chart(each.chart("sizes", "top_k_coverage"), each.name) for each in studies),
+    )
+    yield _table(
+        ["Data", "Share of the optimum, 5 of 40", "Groups that two members share: Podium", "Distance"],
+        (
+            [
+                study.name,
+                with_range(study.line("approximation", "ratio")[-1], "share"),
+                *(figure(each, "number") for each in study.overlaps.values()),
+            ]
+            for study in studies
+        ),
+    )
+
+    yield "### Opinions"
+    yield _verdicts(verdicts["opinions"])
+    leads = [
+        lead
+        for each in rated.values()
+        for rival in claims.RIVALS
+        for lead in each["methods"][rival]["podium_lead"].values()
+    ]
+    ahead, behind = sum(lead["low"] > 0 for lead in leads), sum(lead["high"] < 0 for lead in leads)
+    metrics = [metric for metric in OPINION if any(metric in each["metrics"] for each in rated.values())]
+    absent = " or ".join(metric["label"].lower() for metric in OPINION if metric not in metrics)
+    yield (
+        f"Of {len(leads)} comparisons of Podium with a baseline, item by item, {ahead} favour Podium beyond chance, "
+        f"{behind} the baseline, and {len(leads) - ahead - behind} neither. "
+        "Verdicts that rest on the order of the means take no account of chance."
+        + (f" No data set has what it takes to measure {absent}." if absent else "")
+    )
+    charts = (
+        bar_chart(metric, each["methods"], f"{name}: {metric['label'].lower()}")
+        for name, each in rated.items()
+        for metric in each["metrics"]
+    )
+    yield image("opinions", "Opinions on held-out items", charts)
+    yield ITEMS_NOTE
+    yield _table(
+        ["Data", "Method", *(metric["label"] for metric in metrics)],
+        (
+            [
+                "" if at else f"{name}: {each['items']} items, {each['mean_reviews']:,.0f} reviews each on average",
+                *row,
+                *[""] * (len(metrics) + 1 - len(row)),
+            ]
+            for name, each in rated.items()
+            for at, row in enumerate(methods_table(each["metrics"], each["methods"]).rows)
+        ),
+    )
+
+    yield "### Priority groups"
+    yield studies[0].result["experiments"]["customisation"]["description"] + f" {BANDS_NOTE}"
+    yield _verdicts(verdicts["priority"])
+    for key, caption in (("score", "Total score"), ("feedback_coverage", "The share of the priority groups covered")):
+        charts = (line_chart(study.chart("customisation", key), study.name) for study in studies)
+        yield image(f"priority-{key.replace('_', '-')}", caption, charts)
+
+    yield "### Juries"
+    yield jury.result["experiments"]["jury"]["description"]
+    yield _verdicts(verdicts["juries"])
+    yield image(
+        "juries", "Juries of generated candidates", map(line_chart, jury.result["experiments"]["jury"]["charts"])
+    )
+
+
+def _overview(verdicts: Sequence[Verdict]) -> Iterator[str]:
+    kinds: dict[str, list[Verdict]] = {
+        "hold wherever they were tested": [],
+        "**do not hold** on half or more of the data": [],
+        "hold on most of the data, but **not on all**": [],
+        "are **not confirmed**, since the differences are mostly within chance": [],
+    }
+    always, failing, mostly, unclear = kinds.values()
+    for verdict in verdicts:
+        holds, fails, count = len(verdict.where(True)), len(verdict.where(False)), len(verdict.findings)
+        (
+            always if holds == count else failing if 2 * fails >= count else mostly if 2 * holds > count else unclear
+        ).append(verdict)
+    for kind, listed in kinds.items():
+        if listed:
+            yield f"These claims {kind}:"
+            yield "\n".join(f"- {verdict.claim}{_tally(verdict)}." for verdict in listed)
+
+
+def _tally(verdict: Verdict) -> str:
+    holds, count = len(verdict.where(True)), len(verdict.findings)
+    return f" (holds on {holds} of {count})" if count > 1 else ""
+
+
+def _verdicts(verdicts: Sequence[Verdict]) -> str:
+    def outcome(verdict: Verdict) -> str:
+        parts = []
+        for holds, words in ((True, "Holds"), (False, "**Does not hold**"), (None, "Within chance")):
+            names, count = verdict.where(holds), len(verdict.findings)
+            where = "" if count == 1 else f" on all {count}" if len(names) == count else f" on {', '.join(names)}"
+            parts += [f"{words}{where}."] if names else []
+        return " ".join(parts)
+
+    return _table(
+        ["Claim", "Test", "Measured", "Verdict"],
+        ([each.claim, each.test, each.measured, outcome(each)] for each in verdicts),
+    )
+
+
+def _table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in (headers, ["---"] * len(headers), *rows))
+
+
+def _sheet(label: str, charts: Sequence[Element]) -> str:
+    height, gap = max(int(chart.attrib["height"]) for chart in charts) + 8, 16
+    sheet = canvas(label, COLUMNS * (WIDTH + gap), -(-len(charts) // COLUMNS) * height)
+    for at, chart in enumerate(charts):
+        chart.attrib |= {"x": str(at % COLUMNS * (WIDTH + gap)), "y": str(at // COLUMNS * height)}
+        sheet.append(chart)
+    indent(sheet, "")
+    return tostring(sheet, encoding="unicode") + "\n"
