@@ -101,8 +101,7 @@ def select_panel(dataset: str, body: Configuration, query: Extent) -> results.Pa
 @route("POST /datasets/{dataset}/selections/export", "viewer")
 def export_selection(dataset: str, body: Configuration, query: RestingExport) -> Download:
     """The members and reserves, with their original columns."""
-    view, _, panel = _select(dataset, body, query)
-    return query.of(body.name or "panel", view.with_ids(panel.table(), [*panel.people, *panel.reserves]))
+    return query.of(body.name or "panel", _select(dataset, body, query).panel.table())
 
 
 def explanation(explain: Explain) -> Explain:

@@ -17,7 +17,6 @@ from podium.app.store.database import reading
 from podium.app.store.rows import DatasetRow, Document, VersionRow
 from podium.errors import InputError
 from podium.grouping.dataset import Dataset
-from podium.grouping.index import People
 
 _VERSION = (
     select(DatasetRow, VersionRow)
@@ -61,12 +60,6 @@ class View:
         pairs = zip(ids, self.dataset.ids.gather(people), self.dataset.names.gather(people), strict=True)
         return {real: {"id": id, "name": name} for real, id, name in pairs}
 
-    def with_ids(self, table: pl.DataFrame, people: list[int] | People) -> pl.DataFrame:
-        """An export's rows need something to be named by, also where people are numbered or their ids are hidden."""
-        if self.dataset.id_column in table.columns:
-            return table
-        return pl.DataFrame([self.dataset.ids.gather(people).alias(free_name("id", table)), *table])
-
     def check_unchanged(self, db: Session) -> None:
         """Before storing what was worked out from this view: an erasure may have come in between."""
         if db.scalar(select(VersionRow.folder).filter_by(id=self.version.id)) != self.version.folder:
@@ -81,11 +74,6 @@ class View:
         named_by_contact = any(column.role == "name" and self.hides(column.name) for column in real.columns)
         names = ids.zip_with((real.names == real.ids) | real.names.str.contains(EMAIL) | named_by_contact, real.names)
         return dataclasses.replace(real.hiding(self.hidden or ()), ids=ids, names=names)
-
-
-def free_name(name: str, table: pl.DataFrame) -> str:
-    """For a column to add."""
-    return free_name(f"podium {name}", table) if name in table.columns else name
 
 
 def _contact_columns(dataset: Dataset) -> frozenset[str]:

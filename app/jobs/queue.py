@@ -89,7 +89,7 @@ def end(row: JobRow, state: JobState, error: PodiumError | None = None) -> None:
     row.state, row.stage, row.share = state, state.capitalize(), float(state == "done")
     row.error = error.to_dict() if error else None
     row.request = {}  # it may name people, and is of no more use
-    row.lease = None
+    row.machine = row.lease = row.lease_ends = None
 
 
 def _is_due() -> ColumnElement[bool]:

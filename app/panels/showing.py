@@ -11,13 +11,14 @@ from typing_extensions import TypedDict
 
 from podium.app.accounts.credentials import Caller
 from podium.app.datasets import contacts, mentions
-from podium.app.datasets.view import View, free_name, open_view
+from podium.app.datasets.view import View, open_view
 from podium.app.errors import ServiceError, not_found
 from podium.app.paging import Page, Paging
 from podium.app.selections import Selection
 from podium.app.store.database import reading
 from podium.app.store.rows import DatasetRow, Document, PanelRow
 from podium.config.configuration import Configuration
+from podium.selection.export import panel_table
 from podium.selection.panel import Panel
 from podium.selection.results import PanelResult, Person
 from podium.selection.select import assess
@@ -66,7 +67,11 @@ def open_panel(id: str, caller: Caller) -> tuple[PanelRow, View]:
     with reading() as db:
         if (row := db.get(PanelRow, id, options=[undefer(PanelRow.result)])) is None:
             raise not_found("panel")
-    return row, open_view(row.dataset_id, caller, row.version)
+    view = open_view(row.dataset_id, caller, row.version)
+    if any(view.hides(each.name) for each in view.folder.dataset.columns if each.role == "diversify"):
+        message = "This panel's groups show a column that has since been marked as contact details. Ask a designer."
+        raise ServiceError(403, "forbidden", message)
+    return row, view
 
 
 def seated(row: PanelRow) -> list[Document]:
@@ -156,9 +161,13 @@ def invitation_list(id: str, caller: Caller) -> tuple[str, pl.DataFrame]:
     """The panel's name, and its members and reserves with their original columns. Nobody who opted out is in it."""
     row, view = open_panel(id, caller)
     opted_out = opted_out_ids(view)
-    statuses = {each["id"]: each["status"] for each in seated(row) if each["id"] not in opted_out}
-    statuses |= {person: f"reserve {rank}" for rank, person in enumerate(_reserves(row, view), 1)}
-    people = view.folder.dataset.find(statuses)
-    table = view.with_ids(view.dataset.rows(people), people)
-    name = _summary(row, view.row.name, caller)["name"]
-    return name, table.with_columns(pl.Series(free_name("status", table), list(statuses.values()), pl.String))
+    members = [each for each in seated(row) if each["id"] not in opted_out]
+    people, reserves = (
+        view.folder.dataset.find(ids).tolist() for ids in ([each["id"] for each in members], _reserves(row, view))
+    )
+    table = panel_table(view.dataset, people, reserves)
+    header = "status"
+    while header in map(str.casefold, table.columns):
+        header = f"podium {header}"
+    statuses = pl.Series(header, [each["status"] for each in members] + ["reserve"] * len(reserves), pl.String)
+    return _summary(row, view.row.name, caller)["name"], table.with_columns(statuses)

@@ -40,7 +40,7 @@ def test_replacing_keeps_everyone_else_and_nobody_comes_back(admin, dataset):
     admin.mark(panel, {declined[0]: "confirmed"}, fails=422)
     assert admin.replace(panel) == after
     statuses = [row["status"] for row in from_csv(admin.get(f"{panel}/export"))]
-    assert statuses == ["confirmed"] * 4 + ["selected", "reserve 1", "reserve 2", "reserve 3"]
+    assert statuses == ["confirmed"] * 4 + ["selected"] + ["reserve"] * 3
 
 
 @on_both_databases
@@ -136,6 +136,7 @@ def test_numbered_people_are_matched_by_address_and_never_renumbered(admin):
         return [each["id"] for each in admin.get(f"{dataset}/people", search=person(n)["email"])["items"]]
 
     dataset = admin.upload(people(without=["id"]))
+    assert from_csv(admin.get(f"{admin.save(dataset, keep=['5'])}/export"))[0]["id"] == "5"
     admin.post(f"{dataset}/opt-outs", {"people": ["8"]})
     admin.post(f"{dataset}/erasures", {"people": ["40"]})
     admin.upload(people(range(41, 2, -1), without=["id"]), f"{dataset}/versions")

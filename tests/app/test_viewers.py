@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.app.client import ids
+from tests.app.client import ids, work
 from tests.app.people import from_csv, people
 
 CONTACTS = re.compile(r"address\d|example\.org|7946")
@@ -69,3 +69,15 @@ def test_a_viewer_gets_the_same_people_and_can_steer_by_what_they_see(admin, vie
     expected = [stand_in[id] for id in ids(admin.post(f"{dataset}/selections", theirs))]
     assert ids(viewer.post(f"{dataset}/selections", mine)) == expected
     assert [row["id"] for row in from_csv(viewer.post(f"{dataset}/selections/export", mine))] == expected
+
+
+def test_a_column_marked_as_contact_later_is_hidden_in_earlier_panels_too(admin, viewer):
+    dataset = admin.upload(people(), grouping='{"columns": {"diet": {"role": "keep"}}}')
+    panel = admin.save(dataset)
+    assert "diet" in from_csv(viewer.get(f"{panel}/export"))[0]
+    admin.put(f"{dataset}/grouping", {"columns": {"diet": {"role": "contact"}}})
+    work()
+    assert "diet" not in from_csv(viewer.get(f"{panel}/export"))[0]
+    admin.put(f"{dataset}/grouping", {"columns": {"city": {"role": "contact"}}})
+    work()
+    viewer.get(panel, fails=403)

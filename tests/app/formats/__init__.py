@@ -1,0 +1,1 @@
+"""Data folders as each stored format left them, made from generated data. Every later release must open them whole."""
