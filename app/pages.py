@@ -1,5 +1,6 @@
 """The Visualization Module: the shell of the browser app, and a saved panel's printable report."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 
 from flask import Blueprint, render_template
@@ -18,6 +19,8 @@ PROPERTIES_SHOWN = 6
 BUCKETS_SHOWN = 6
 MISSING_SHOWN = 6
 
+GROUPS_CONSIDERED = 500
+
 pages = Blueprint("pages", __name__)
 
 
@@ -29,7 +32,7 @@ def shell() -> str:
 @pages.get("/panels/<id:panel_id>/report")
 def report(panel_id: str) -> str:
     saved, panel = describe(panel_id, caller()), explain(panel_id, caller())
-    result = panel.to_dict(group_limit=200)
+    result = panel.to_dict(group_limit=GROUPS_CONSIDERED)
     return render_template(
         "report.html",
         saved=saved,
@@ -44,8 +47,14 @@ def report(panel_id: str) -> str:
 def _leading_properties(panel: Panel, result: PanelResult) -> list[str]:
     known = panel.dataset.index.property_numbers
     with_quotas = [quota["property"] for quota in result["quotas"] if quota["property"] in known]
-    scored = sorted((each for each in result["groups"] if each["status"] != "ignored"), key=lambda g: not g["priority"])
-    return list(dict.fromkeys([*with_quotas, *(group["property"] for group in scored)]))[:PROPERTIES_SHOWN]
+    first = [group["property"] for group in result["groups"] if group["priority"]]
+    variety = defaultdict[str, float](float)
+    for group in result["groups"]:
+        if group["status"] != "ignored":
+            share = group["size"] / result["population"]
+            variety[group["property"]] += share * (1 - share)  # adds up to the Gini–Simpson index
+    most_varied = sorted(variety, key=lambda name: -variety[name])
+    return list(dict.fromkeys([*with_quotas, *first, *most_varied]))[:PROPERTIES_SHOWN]
 
 
 def _shortened(distribution: Distribution) -> Distribution:
@@ -88,7 +97,7 @@ def _steering(panel: Panel, saved: SavedPanel) -> dict[str, str]:
         "Diversified first": _labels(index, given.priority),
         "Not diversified": _labels(index, given.ignore),
         "Diversified only on": "; ".join(given.properties),
-        "Quotas on": _labels(index, (quota.group for quota in given.quotas)),
+        "Quotas on": "; ".join(dict.fromkeys(resolve(index, quota.group).property for quota in given.quotas)),
         "One seat per": given.one_per,
         "Shares from": "; ".join(filter(None, [given.weight_by, *(f"targets for {name}" for name in given.targets)])),
         "People": ", ".join(f"{count:,} {what}" for what, count in counts.items() if count),

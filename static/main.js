@@ -16,6 +16,7 @@ import * as jury from "./jury/page.js";
 import * as juryResult from "./jury/result.js";
 import * as explanation from "./panel/explanation.js";
 import * as explorer from "./panel/explorer.js";
+import * as groupLabel from "./panel/group-label.js";
 import * as groups from "./panel/groups.js";
 import * as insights from "./panel/insights.js";
 import * as labels from "./panel/labels.js";
@@ -47,7 +48,8 @@ const PARTS = [
   accounts, admin, comparison,
   column, columns, configurations, datasets, dataset, privacy, upload, versions,
   candidates, juries, jury, juryResult,
-  explanation, explorer, groups, insights, labels, options, people, properties, quotas, saving, selections, setup, steering, summary,
+  explanation, explorer, groupLabel, groups, insights, labels, options, people, properties,
+  quotas, saving, selections, setup, steering, summary,
   invitations, savedPanel, panels,
   api, charts, dialogs, files, jobs, states, session, shell, start,
 ];

@@ -6,7 +6,7 @@ import { Task } from "../shared/task.js";
 const ORDER = ["podium", "mirror", "random", "clustering", "distance", "stratified", "optimum"];
 const OURS = ["podium", "mirror"];
 const TONES = ["accent", "good", "warn", "bad", "neutral", "ink", "violet"];
-const FORMATS = { share: tenths, number: (value) => count(value, Math.abs(value) >= 100 ? 1 : 2) };
+const FORMATS = { share: tenths, number: (value) => count(Math.abs(value) >= 100 ? Math.round(value) : value) };
 const EXPERIMENTS = {
   sizes: "Other panel sizes",
   customisation: "The cost of “diversify first”",

@@ -116,7 +116,7 @@ export const columnEditor = {
       <div class="stack" ng-model-options="{debounce: {default: 250, blur: 0}, updateOn: 'default blur'}">
         <div class="fields">
           <label>Label<input ng-model="$ctrl.form.label"><small>A short name reads best in groups' names.</small></label>
-          <label>Codes that mean “unknown”<input placeholder="-1; 99; Refused" ng-model="$ctrl.form.missing" ng-change="$ctrl.update()"></label>
+          <label>Missing answers are written as<input placeholder="such as -1; 99; Refused" ng-model="$ctrl.form.missing" ng-change="$ctrl.update()"></label>
         </div>
         <div class="fields" ng-if="$ctrl.hasRanges">
           <label>Cut into ranges

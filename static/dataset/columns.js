@@ -7,6 +7,7 @@ const KINDS = {
   text: "Free text", contact: "Contact detail", id: "Id", empty: "Empty",
 };
 const ROLES = { diversify: "Diversify on it", keep: "Export only", name: "Person's name", id: "Person's id", contact: "Contact (private)" };
+const NOTHING_SAID = {};
 const SOLE_ROLES = ["id", "name"];
 
 /** How each column was read, with corrections that are previewed at once and applied together. */
@@ -52,7 +53,7 @@ class ColumnReview {
   }
 
   saidOf({ name }) {
-    return this.edits.get(name)?.said ?? new Map(Object.entries(this.grouping.columns ?? {})).get(name) ?? {};
+    return this.edits.get(name)?.said ?? new Map(Object.entries(this.grouping.columns ?? {})).get(name) ?? NOTHING_SAID;
   }
 
   /** The getter and setter of a column's kind or role. A new kind starts the column afresh. */
@@ -112,13 +113,18 @@ export const columnReview = {
         </div>
         <task-state task="$ctrl.columns" empty="!$ctrl.columns.total">
           <when-empty>No column matches.</when-empty>
-          <nav class="pills" aria-label="Views of the columns">
-            <button type="button" aria-current="{{ !$ctrl.asRows }}" ng-click="$ctrl.asRows = false">Columns</button>
-            <button type="button" aria-current="{{ !!$ctrl.asRows }}" ng-click="$ctrl.asRows = true">First rows</button>
-          </nav>
+          <div class="row apart">
+            <nav class="pills" aria-label="Views of the columns">
+              <button type="button" aria-current="{{ !$ctrl.asRows }}" ng-click="$ctrl.asRows = false">Columns</button>
+              <button type="button" aria-current="{{ !!$ctrl.asRows }}" ng-click="$ctrl.asRows = true">First rows</button>
+            </nav>
+            <label class="row" ng-if="$ctrl.editable">Missing answers are written as
+              <input class="codes" placeholder="such as -1; 99; Refused" ng-model="$ctrl.missingCodes" ng-model-options="{getterSetter: true}">
+            </label>
+          </div>
           <div class="scroll" ng-if="$ctrl.asRows" tabindex="0" role="region" aria-label="First rows">
             <table class="first-rows">
-              <thead><tr><th ng-repeat="column in $ctrl.columns.items track by $index" title="{{ column.name }}"><bdi class="clamp">{{ column.name }}</bdi></th></tr></thead>
+              <thead><tr><th ng-repeat="column in $ctrl.columns.items track by $index" title="{{ column.name }}"><bdi class="clamp">{{ column.label }}</bdi></th></tr></thead>
               <tbody>
                 <tr ng-repeat="cell in $ctrl.columns.items[0].cells track by $index" ng-init="row = $index">
                   <td ng-repeat="column in $ctrl.columns.items track by $index"><bdi class="clip">{{ column.cells[row] }}</bdi></td>
@@ -135,7 +141,9 @@ export const columnReview = {
                   <bdi class="clamp" title="{{ column.name }}">{{ $ctrl.shown(column).label }}</bdi>
                   <span class="badge accent" ng-if="$ctrl.edits.has(column.name)">Changed</span>
                 </h3>
-                <small class="clip samples"><bdi ng-repeat="cell in column.cells track by $index" ng-if="cell != null && cell !== ''">{{ cell }}</bdi></small>
+                <small class="clip samples">
+                  <span ng-repeat="cell in column.cells track by $index" ng-if="cell != null && cell !== ''"><bdi>{{ cell }}</bdi></span>
+                </small>
               </div>
               <select aria-label="Kind of {{ column.name }}" ng-disabled="!$ctrl.editable" ng-model="kind" ng-model-options="{getterSetter: true}"
                       ng-options="key as name for (key, name) in $ctrl.kinds"></select>
@@ -151,9 +159,6 @@ export const columnReview = {
             </li>
           </ul>
           <list-pager pages="$ctrl.columns" noun="columns"></list-pager>
-          <label class="ruled" ng-if="$ctrl.editable">Codes that mean “unknown” in every column<br>
-            <input class="codes" placeholder="-1; 99; Refused" ng-model="$ctrl.missingCodes" ng-model-options="{getterSetter: true}">
-          </label>
         </task-state>
       </section>
       <div class="card slim pending stack tight" ng-if="$ctrl.columns.value && !$ctrl.busy">

@@ -42,7 +42,7 @@ export const configurationList = {
     }
 
     edit({ configuration }, changes) {
-      this.draft = draftOf({ ...configuration, ...changes });
+      this.draft = draftOf(changed(configuration, changes));
     }
 
     /** The list is read again after a failure too, since the cause may be somebody else's newer revision. */

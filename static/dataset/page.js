@@ -5,9 +5,9 @@ const SECTIONS = [
   { key: "", name: "Panels" },
   { key: "columns", name: "Columns", designs: true },
   { key: "configurations", name: "Configurations" },
-  { key: "compare", name: "Compare methods", designs: true },
+  { key: "compare", name: "Compare", designs: true },
   { key: "privacy", name: "Opt-outs", designs: true },
-  { key: "versions", name: "Versions", designs: true },
+  { key: "versions", name: "Versions and settings", designs: true },
 ];
 
 /** What all pages of a dataset share: its name, its sections, and the progress or failure of its grouping. */

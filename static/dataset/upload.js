@@ -45,7 +45,7 @@ export const datasetUpload = {
       <file-drop ng-class="{roomy: !$ctrl.several}" label="{{ $ctrl.label }}" hint="Excel, CSV, SPSS, Parquet or JSON, with one row for each person"
                  file="$ctrl.task.error && !$ctrl.several ? null : $ctrl.files.file" on-file="$ctrl.take(file)"></file-drop>
       <progress ng-if="$ctrl.task.loading" aria-label="Uploading" max="1" ng-value="$ctrl.share || 0"></progress>
-      <label class="hint"><input type="checkbox" ng-model="$ctrl.several">I also have, or only have, ratings or a grouping file</label>
+      <label class="hint"><input type="checkbox" ng-model="$ctrl.several">Add ratings, or a grouping file</label>
       <div class="stack" ng-if="$ctrl.several">
         <div class="halves">
           <file-drop ng-repeat="(key, extra) in $ctrl.extras" label="{{ extra.label }}" hint="{{ extra.hint }}"

@@ -121,7 +121,8 @@ export const juryPage = {
               </div>
               <error-note error="$ctrl.jury.error">The figures are those of the last jury that could be chosen.</error-note>
               <h3>Chance of a wrong decision</h3>
-              <line-chart caption="Error against {{ $ctrl.limit.plot.xTitle }}" plot="$ctrl.limit.plot" marker="$ctrl.amount"></line-chart>
+              <line-chart caption="Error against {{ $ctrl.limit.plot.xTitle }}" plot="$ctrl.limit.plot"
+                          marker="$ctrl.limit.key === 'budget' ? $ctrl.amount : $ctrl.jury.value.result.jurors.length"></line-chart>
               <jury-basis result="$ctrl.jury.value.result"></jury-basis>
             </section>
             <jury-votes result="$ctrl.jury.value.result">

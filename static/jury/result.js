@@ -6,7 +6,7 @@ export const juryFigures = {
     <dl class="figures large" aria-live="polite">
       <div><dt>Chance of error</dt><dd>{{ $ctrl.result.error_rate | chance: $ctrl.result.log10_error_rate }}</dd></div>
       <div><dt>Jurors</dt><dd>{{ $ctrl.result.jurors.length | count }} <small>of {{ $ctrl.result.candidates | count }}</small></dd></div>
-      <div><dt>Cost</dt><dd>{{ $ctrl.result.cost | count }}</dd></div>
+      <div ng-if="$ctrl.result.cost"><dt>Cost</dt><dd>{{ $ctrl.result.cost | count }}</dd></div>
     </dl>`,
 };
 
@@ -23,9 +23,6 @@ export const juryBasis = {
         <span class="badge good" ng-if="$ctrl.result.optimal">Proved the best jury</span>
       </div>
       <p class="muted">{{ $ctrl.result.explanation }}</p>
-      <p class="muted" ng-if="$ctrl.result.held_out">
-        The true figure is likely to be between {{ $ctrl.result.held_out.low | chance }} and {{ $ctrl.result.held_out.high | chance }}.
-      </p>
       <warning-notes warnings="$ctrl.result.warnings"></warning-notes>
     </div>`,
 };
@@ -70,7 +67,7 @@ export const juryVotes = {
       <table>
         <thead>
           <tr>
-            <th>Juror</th><th class="number">Wrong</th><th class="number wide-only">Price</th>
+            <th>Juror</th><th class="number">Error rate</th><th class="number wide-only" ng-if="$ctrl.result.cost">Price</th>
             <th class="number wide-only" ng-if="$ctrl.result.voting === 'weighted'">Weight</th><th class="number">Vote</th>
           </tr>
         </thead>
@@ -78,7 +75,7 @@ export const juryVotes = {
           <tr ng-repeat="juror in $ctrl.jurors.items track by $index">
             <th scope="row"><bdi class="clamp">{{ juror.id }}</bdi></th>
             <td class="number">{{ juror.error_rate | chance }}</td>
-            <td class="number wide-only">{{ juror.cost | count }}</td>
+            <td class="number wide-only" ng-if="$ctrl.result.cost">{{ juror.cost | count }}</td>
             <td class="number wide-only" ng-if="$ctrl.result.voting === 'weighted'">{{ juror.weight | count }}</td>
             <td class="actions">
               <span class="row">

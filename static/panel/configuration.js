@@ -1,5 +1,5 @@
 /** Reading and changing a configuration. None of these alters the one that it is given. */
-export const DEFAULTS = { size: 8, goal: "cover", reserves: 0, seed: 0 };
+export const DEFAULTS = { size: 8, goal: "cover", weights: "lbs", coverage: "single", reserves: 0, seed: 0 };
 
 export const GOALS = {
   cover: {
@@ -11,6 +11,9 @@ export const GOALS = {
     help: "The panel is a small copy of everyone, share for share. For assemblies, pilots and test audiences.",
   },
 };
+
+export const WEIGHTS = { iden: "Treat all groups alike", lbs: "Favour larger groups", ebs: "Largest groups strictly first" };
+export const COVERAGES = { single: "By one person", prop: "In proportion to its size" };
 
 export const FEEDBACK = {
   must: { name: "Must have", icon: "funnel", opposite: "must_not", help: "Choose only people in this group" },

@@ -9,7 +9,7 @@ export const panelExplanation = {
       Object.assign(this, { $element, labels });
     }
 
-    $onInit() {
+    $onChanges() {
       const [first] = this.selection.result.groups;
       if (!this.view.property && first) this.#choose(first);
     }
@@ -30,11 +30,18 @@ export const panelExplanation = {
       Object.assign(this.view, { property, bucket });
     }
 
-    /** On a phone the detail is below the lists, and from the keyboard it is many stops away. */
+    close() {
+      this.view.person = null;
+      this.raised = false;
+      this.opener?.focus({ preventScroll: true });
+    }
+
+    /** On a phone the detail rises over the lists. From the keyboard it is many stops away, so the focus goes there. */
     #reveal() {
       const detail = this.$element[0].querySelector(".detail");
+      if (!detail.contains(document.activeElement)) this.opener = document.activeElement;
+      this.raised = true;
       detail.focus({ preventScroll: true });
-      detail.scrollIntoView({ block: "nearest" });
     }
   },
   template: `
@@ -44,16 +51,17 @@ export const panelExplanation = {
                       on-choose="$ctrl.showPerson(person)"></panel-people>
       </section>
       <section class="card stack" aria-label="Groups">
-        <coverage-summary selection="$ctrl.selection"></coverage-summary>
-        <group-list selection="$ctrl.selection" view="$ctrl.view" on-choose="$ctrl.showGroup(group)"></group-list>
+        <coverage-summary selection="$ctrl.selection" on-missing="$ctrl.view.status = 'missing'"></coverage-summary>
+        <group-list selection="$ctrl.selection" view="$ctrl.view" status="$ctrl.view.status" on-choose="$ctrl.showGroup(group)"></group-list>
       </section>
-      <section class="card detail" aria-label="Detail" tabindex="-1">
+      <section class="card detail" aria-label="Detail" tabindex="-1" ng-class="{raised: $ctrl.raised}"
+               ng-keydown="$event.key === 'Escape' && $ctrl.close()">
         <person-card ng-if="$ctrl.view.person" source="$ctrl.selection.source" person-id="$ctrl.view.person"
                      configuration="$ctrl.configuration" on-change="$ctrl.onChange({changes: changes})"
-                     on-group="$ctrl.showGroup(group)" on-close="$ctrl.view.person = null"></person-card>
+                     on-group="$ctrl.showGroup(group)" on-close="$ctrl.close()"></person-card>
         <group-detail ng-if="!$ctrl.view.person && $ctrl.view.property" source="$ctrl.selection.source"
                       property="$ctrl.view.property" bucket="$ctrl.view.bucket" on-bucket="$ctrl.view.bucket = bucket"
-                      configuration="$ctrl.configuration" on-change="$ctrl.onChange({changes: changes})"></group-detail>
+                      configuration="$ctrl.configuration" on-change="$ctrl.onChange({changes: changes})" on-close="$ctrl.close()"></group-detail>
       </section>
     </div>`,
 };

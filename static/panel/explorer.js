@@ -128,7 +128,7 @@ export const panelExplorer = {
   template: `
     <div class="stack">
       <section class="card slim stack tight" aria-label="Steer the panel">
-        <div class="row apart">
+        <div class="row apart toolbar">
           <div class="row">
             <label class="row single">People
               <input class="short" type="number" min="1" step="1" required ng-model="$ctrl.size"
@@ -163,14 +163,17 @@ export const panelExplorer = {
                 ng-click="$ctrl.change({quotas: $ctrl.selection.error.quotas})">Relax the quotas</button>
         <button type="button" class="small" ng-if="$ctrl.selection.error.passing" ng-click="$ctrl.selection.retry()">Try again</button>
         <button type="button" class="small" ng-if="$ctrl.past.length" ng-click="$ctrl.undo()">Undo this change</button>
-        <span ng-if="$ctrl.selection.value">Below is the last panel that could be selected.</span>
+        <span ng-if="$ctrl.selection.value && $ctrl.tab !== 'quotas'">Below is the last panel that could be selected.</span>
       </error-note>
       <warning-notes warnings="$ctrl.settled ? $ctrl.selection.value.result.warnings : null"></warning-notes>
 
-      <nav class="pills" aria-label="Views of the panel">
-        <button type="button" ng-repeat="(key, name) in $ctrl.tabs" aria-current="{{ $ctrl.tab === key }}"
-                ng-click="$ctrl.view.tab = key">{{ name }}</button>
-      </nav>
+      <div class="row apart">
+        <nav class="pills" aria-label="Views of the panel">
+          <button type="button" ng-repeat="(key, name) in $ctrl.tabs" aria-current="{{ $ctrl.tab === key }}"
+                  ng-click="$ctrl.view.tab = key">{{ name }}</button>
+        </nav>
+        <small class="clip origin" ng-if="$ctrl.request.configuration.name">Started from <bdi>{{ $ctrl.request.configuration.name }}</bdi></small>
+      </div>
       <quota-editor ng-if="$ctrl.tab === 'quotas'" dataset-id="$ctrl.dataset.id" request="$ctrl.request"
                     uses="$ctrl.settled ? $ctrl.selection.value.result.quotas : null" on-change="$ctrl.change(changes)"></quota-editor>
       <p class="placeholder" role="status" ng-if="$ctrl.selection.loading && !$ctrl.selection.value">

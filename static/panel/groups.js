@@ -13,7 +13,7 @@ export const STATUSES = {
 
 /** All groups by weight, covered or not. */
 export const groupList = {
-  bindings: { selection: "<", view: "<", onChoose: "&" },
+  bindings: { selection: "<", view: "<", status: "<", onChoose: "&" },
   controller: class {
     static $inject = ["$q"];
     statuses = STATUSES;
@@ -21,7 +21,7 @@ export const groupList = {
     constructor($q) {
       this.groups = new Pages((page) => {
         const { result, source } = this.selection;
-        const { status } = this.view;
+        const { status } = this;
         this.view.search = page.search;
         // The first page comes with the panel, so that a toggle takes one request.
         const reply = page.search || page.offset || status || result.groups.length > page.limit
@@ -31,9 +31,9 @@ export const groupList = {
       }, GROUPS_A_PAGE);
     }
 
-    $onChanges({ view }) {
+    $onChanges({ view, status }) {
       if (view) this.groups.search = this.view.search ?? "";
-      this.groups.go();
+      this.groups.go(status ? 0 : undefined);
     }
 
     isChosen({ property, bucket }) {
@@ -42,9 +42,9 @@ export const groupList = {
   },
   template: `
     <div class="stack tight ruled">
-      <div class="row">
+      <div class="row single">
         <search-box class="grow" pages="$ctrl.groups" label="Search groups"></search-box>
-        <select class="fit" aria-label="Show groups" ng-model="$ctrl.view.status" ng-change="$ctrl.groups.go(0)"
+        <select class="fit" aria-label="Show groups" ng-model="$ctrl.view.status"
                 ng-options="key as status.name for (key, status) in $ctrl.statuses"><option value="">All groups</option></select>
       </div>
       <task-state task="$ctrl.groups" empty="!$ctrl.groups.total">
@@ -56,10 +56,10 @@ export const groupList = {
           <ul class="list groups" aria-label="Groups by weight">
             <li ng-repeat="group in $ctrl.groups.items track by $index">
               <button type="button" class="entry" aria-pressed="{{ $ctrl.isChosen(group) }}" ng-click="$ctrl.onChoose({group: group})"
-                      title="{{ group.label }}: weight {{ group.weight | count }}, needs {{ group.required | count }}, has {{ group.actual }}">
+                      title="Weight {{ group.weight | count }}. Needs {{ group.required | count }}, has {{ group.actual }}.">
                 <i class="icon" ng-class="$ctrl.statuses[group.status].icon" role="img" aria-label="{{ $ctrl.statuses[group.status].name }}"></i>
                 <span class="grow row single">
-                  <bdi class="clamp" ng-class="{bad: group.status === 'missing'}">{{ group.label }}</bdi>
+                  <group-label ng-class="{bad: group.status === 'missing'}" text="group.label"></group-label>
                   <i class="icon icon-star accent" ng-if="group.priority" role="img" aria-label="Diversified first"></i>
                 </span>
                 <span class="tally muted">{{ group.size | count }}<span class="unseen"> people,</span></span>
@@ -76,7 +76,7 @@ export const groupList = {
 
 /** One group: the four toggles, and its property in the population and in the panel. */
 export const groupDetail = {
-  bindings: { source: "<", property: "<", bucket: "<", configuration: "<", onBucket: "&", onChange: "&" },
+  bindings: { source: "<", property: "<", bucket: "<", configuration: "<", onBucket: "&", onChange: "&", onClose: "&" },
   controller: class {
     static $inject = ["labels"];
     distribution = new Task();
@@ -92,9 +92,8 @@ export const groupDetail = {
       if (property || bucket) this.whole = false;
       if (source || property) {
         this.distribution.run(() => this.source.explain("distribution", { property: this.property }), () => this.#draw());
-      } else if (bucket) {
-        this.#draw();
       }
+      this.#draw();
     }
 
     get label() {
@@ -115,23 +114,26 @@ export const groupDetail = {
     }
 
     #draw() {
-      const buckets = this.distribution.value?.buckets ?? [];
-      this.share = buckets.find(({ bucket }) => bucket === this.bucket);
+      const { property, buckets = [] } = this.distribution.value ?? {};
+      this.share = buckets.find(({ bucket }) => property === this.property && bucket === this.bucket);
       this.rows = buckets.map((share) => ({
         bucket: share.bucket,
         label: share.label,
         marked: share === this.share,
-        pickable: share.bucket !== null,
+        pickable: share.bucket !== null && property === this.property,
         bars: [share.population_share, share.panel_share].map((value) => ({ value, text: percent(value) })),
       }));
     }
   },
   template: `
     <div class="stack">
-      <div>
-        <small>Group</small>
-        <h2><bdi>{{ $ctrl.label }}</bdi></h2>
-        <p class="muted">{{ $ctrl.share.population | count }} eligible, {{ $ctrl.share.panel | count }} on the panel</p>
+      <div class="row apart single top">
+        <div>
+          <small>Group</small>
+          <h2><group-label text="$ctrl.label"></group-label></h2>
+          <p class="muted">{{ $ctrl.share.population | count }} eligible, {{ $ctrl.share.panel | count }} on the panel</p>
+        </div>
+        <button type="button" class="quiet sheet-only" aria-label="Close this group" ng-click="$ctrl.onClose()"><i class="icon icon-x"></i></button>
       </div>
       <div class="stack tight" ng-if="$ctrl.configuration">
         <div class="toggles">

@@ -79,10 +79,10 @@ export const coverageGrid = {
             </thead>
             <tbody>
               <tr ng-repeat="group in $ctrl.groups.items track by $index">
-                <th scope="row" title="{{ group.label }}">
+                <th scope="row">
                   <span class="row single">
                     <i class="icon" ng-class="$ctrl.statuses[group.status].icon" role="img" aria-label="{{ $ctrl.statuses[group.status].name }}"></i>
-                    <bdi class="clip">{{ group.label }}</bdi>
+                    <group-label class="one-line" text="group.label"></group-label>
                   </span>
                 </th>
                 <td ng-repeat="person in $ctrl.people.items track by $index">
@@ -98,10 +98,15 @@ export const coverageGrid = {
 };
 
 const MEASURES = [
-  { key: "top_coverage", name: "Top groups covered", tone: "accent", better: "Higher is better." },
-  { key: "coverage", name: "All groups covered", tone: "good", better: "Higher is better." },
-  { key: "drift", name: "Drift", tone: "warn", better: "Lower is closer to the population." },
+  { key: "top_coverage", name: "Top groups covered", tone: "accent", better: "Higher is better" },
+  { key: "coverage", name: "All groups covered", tone: "good", better: "Higher is better" },
+  { key: "drift", name: "Drift", tone: "warn", better: "Lower is better" },
 ];
+
+/** In a dataset with few groups, the top groups are all of them. */
+function measuresOf({ result: { top_coverage, coverage } }) {
+  return top_coverage.total < coverage.total ? MEASURES : [{ ...MEASURES[0], name: "Groups covered" }, MEASURES[2]];
+}
 
 export const sizeCurve = {
   bindings,
@@ -109,7 +114,7 @@ export const sizeCurve = {
     topic = "sizes";
 
     draw({ sizes }) {
-      const series = MEASURES.map(({ key, name, tone }) => ({ name, tone, ys: sizes.map((point) => point[key]) }));
+      const series = measuresOf(this.selection).map(({ key, name, tone }) => ({ name, tone, ys: sizes.map((point) => point[key]) }));
       this.plot = { xTitle: "People on the panel", xs: sizes.map(({ size }) => size), series, format: percent };
       this.steps = [0.8, 0.9, 0.95, 1]
         .map((share) => sizes.find((point) => point.top_coverage >= share))
@@ -126,7 +131,7 @@ export const sizeCurve = {
         <line-chart caption="Coverage against panel size" plot="$ctrl.plot" marker="$ctrl.selection.result.people.length"></line-chart>
         <div class="row">
           <button type="button" ng-repeat="point in $ctrl.steps track by point.size" ng-click="$ctrl.onChange({changes: {size: point.size}})">
-            Use {{ point.size | people }} <small>{{ point.top_coverage | percent }} of top groups</small>
+            Use {{ point.size | people }} <small>{{ point.top_coverage | percent }} covered</small>
           </button>
         </div>
       </task-state>
@@ -139,7 +144,7 @@ export const randomComparison = {
     topic = "random";
 
     draw(comparison) {
-      this.measures = MEASURES.map(({ key, name, better }) => {
+      this.measures = measuresOf(this.selection).map(({ key, name, better }) => {
         const { panel, mean, low, high } = comparison[key];
         const rows = [
           { label: "This panel", bars: [{ value: panel, text: tenths(panel), tone: "accent" }] },
@@ -159,7 +164,7 @@ export const randomComparison = {
         </div>
         <div class="fields spaced">
           <div class="stack tight" ng-repeat="measure in $ctrl.measures track by $index">
-            <h3>{{ measure.name }} <small>{{ measure.better }}</small></h3>
+            <div class="row apart"><h3>{{ measure.name }}</h3><span class="badge">{{ measure.better }}</span></div>
             <bar-chart caption="{{ measure.name }}" rows="measure.rows" full="1"></bar-chart>
             <small>Nine in ten random panels get {{ measure.low | tenths }} to {{ measure.high | tenths }}.
               This panel is {{ measure.place }} that range.</small>

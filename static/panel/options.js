@@ -1,11 +1,11 @@
 import { Task } from "../shared/task.js";
-import { DEFAULTS, GOALS, listed } from "./configuration.js";
+import { COVERAGES, DEFAULTS, GOALS, WEIGHTS, changed, listed } from "./configuration.js";
 
 const OPTIONS = ["weights", "coverage", "search", "reserves", "seed", "one_per", "weight_by", "properties"];
 
 /** A copy of a configuration that a form may write into. */
 export function draftOf(configuration) {
-  return { ...DEFAULTS, ...configuration, properties: listed(configuration, "properties") };
+  return { ...DEFAULTS, ...changed(configuration), properties: listed(configuration, "properties") };
 }
 
 /** The size and the goal. Writes into `draft`. */
@@ -34,8 +34,8 @@ export const optionFields = {
   bindings: { datasetId: "<", draft: "<" },
   controller: class {
     static $inject = ["datasets", "session"];
-    weights = { iden: "Treat all groups alike", lbs: "Favour larger groups", ebs: "Largest groups strictly first" };
-    coverages = { single: "One person is enough", prop: "In proportion to its size" };
+    weights = WEIGHTS;
+    coverages = COVERAGES;
     columns = new Task();
     searches = { greedy: "Quick", swap: "Thorough", exact: "The best possible (slow)" };
 
@@ -51,16 +51,12 @@ export const optionFields = {
     <div class="stack">
       <div class="fields" ng-if="$ctrl.draft.goal === 'cover'">
         <label>Which groups matter most?
-          <select ng-model="$ctrl.draft.weights" ng-options="key as name for (key, name) in $ctrl.weights">
-            <option value="">Default: favour larger groups</option>
-          </select>
-          <small>The paper calls these weights Iden, LBS and EBS.</small>
+          <select ng-model="$ctrl.draft.weights" ng-options="key as name for (key, name) in $ctrl.weights"></select>
+          <small>Known as Iden, LBS and EBS weights.</small>
         </label>
         <label>When is a group covered?
-          <select ng-model="$ctrl.draft.coverage" ng-options="key as name for (key, name) in $ctrl.coverages">
-            <option value="">Default: one person is enough</option>
-          </select>
-          <small>The paper calls these Single and Prop coverage.</small>
+          <select ng-model="$ctrl.draft.coverage" ng-options="key as name for (key, name) in $ctrl.coverages"></select>
+          <small>Known as Single and Prop coverage.</small>
         </label>
       </div>
       <div class="fields">
@@ -68,10 +64,10 @@ export const optionFields = {
           <select ng-model="$ctrl.draft.search" ng-options="key as name for (key, name) in $ctrl.searches">
             <option value="">Default for the goal</option>
           </select>
-          <small>Greedy, greedy with swaps, or exact.</small>
+          <small>Greedy, swap or exact.</small>
         </label>
         <label>Reserves<input type="number" min="0" step="1" ng-model="$ctrl.draft.reserves"><small>Stand-ins, ranked.</small></label>
-        <label>Seed<input type="number" step="1" ng-model="$ctrl.draft.seed"><small>Another seed breaks ties differently.</small></label>
+        <label>Seed<input type="number" step="1" ng-model="$ctrl.draft.seed"><small>Breaks ties another way.</small></label>
       </div>
       <div class="fields">
         <label>One seat per

@@ -58,8 +58,8 @@ export const panelPeople = {
                         title="Nobody could add a group, so this seat makes the panel more like the population">Spare seat</span>
                 </span>
                 <span class="traits">
-                  <bdi class="clip" ng-repeat="group in person.groups | limitTo: $ctrl.groupsEach track by $index"
-                       title="{{ group.label }}">{{ group.label }}</bdi>
+                  <group-label class="one-line" text="group.label"
+                               ng-repeat="group in (person.adds.length ? person.adds : person.groups) | limitTo: $ctrl.groupsEach track by $index"></group-label>
                 </span>
               </span>
             </button>
@@ -137,11 +137,11 @@ export const personCard = {
         </div>
         <div class="stack tight" ng-if="$ctrl.why.value.groups.length">
           <h3>{{ $ctrl.why.value.selected ? "Groups that rely on them" : "Groups that they would add" }}
-            <small>{{ $ctrl.why.value.group_count | count }}</small></h3>
+            <span class="badge">{{ $ctrl.why.value.group_count | count }}</span></h3>
           <ul class="list">
             <li ng-repeat="group in $ctrl.why.value.groups track by $index">
               <button type="button" class="entry" ng-click="$ctrl.onGroup({group: group})">
-                <span class="grow"><bdi class="clamp">{{ group.label }}</bdi></span><small>{{ group.size | people }}</small>
+                <group-label class="grow" text="group.label"></group-label><small>{{ group.size | people }}</small>
               </button>
             </li>
           </ul>
@@ -151,7 +151,7 @@ export const personCard = {
           <h3 class="ruled">Profile</h3>
           <dl class="facts">
             <dt ng-repeat-start="cell in $ctrl.cells.items track by $index"><bdi class="clamp" title="{{ cell.column }}">{{ cell.column }}</bdi></dt>
-            <dd ng-repeat-end><bdi>{{ cell.value }}</bdi></dd>
+            <dd ng-repeat-end><bdi class="clamp longer" title="{{ cell.value }}">{{ cell.value }}</bdi></dd>
           </dl>
           <list-pager pages="$ctrl.cells" noun="answers"></list-pager>
         </task-state>

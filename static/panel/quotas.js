@@ -56,6 +56,10 @@ class QuotaEditor {
     return this.counts.get(nameOf(row.group));
   }
 
+  labelOf(row) {
+    return this.countOf(row)?.label ?? nameOf(row.group);
+  }
+
   apply() {
     this.onChange({ changes: { quotas: quotasOf(this.rows) } });
   }
@@ -84,27 +88,27 @@ export const quotaEditor = {
       <form class="card stack" ng-submit="$ctrl.apply()">
         <div>
           <h2>Quotas</h2>
-          <p class="muted">The fewest and the most seats for a group: a number, or a share such as 25%. Blank means no limit.</p>
+          <p class="muted">The fewest and the most seats for a group: a number, or a share such as 25%. The pool is everyone who is eligible.</p>
         </div>
         <error-note error="$ctrl.pool.error"></error-note>
         <p class="placeholder" ng-if="!$ctrl.rows.length">No quotas yet. Add a property, or upload a table of quotas.</p>
         <table class="quotas" ng-if="$ctrl.rows.length">
           <thead>
             <tr>
-              <th>Group</th><th class="number">In the pool</th><th>At least</th><th>At most</th>
+              <th>Group</th><th class="number">Pool</th><th>At least</th><th>At most</th>
               <th class="number wide-only">On panel</th><td></td>
             </tr>
           </thead>
           <tbody>
             <tr ng-repeat="row in $ctrl.page.items track by $index">
-              <th scope="row"><bdi class="clamp">{{ label = $ctrl.countOf(row).label || $ctrl.nameOf(row.group) }}</bdi></th>
+              <th scope="row"><group-label text="$ctrl.labelOf(row)"></group-label></th>
               <td class="number">{{ $ctrl.countOf(row).pool | count }}
                 <small class="wide-only" ng-if="$ctrl.countOf(row).pool">{{ $ctrl.countOf(row).pool / $ctrl.pool.value.eligible | percent }}</small></td>
-              <td class="actions"><input aria-label="At least, {{ label }}" ng-model="row.min"></td>
-              <td class="actions"><input aria-label="At most, {{ label }}" ng-model="row.max"></td>
+              <td class="actions"><input aria-label="At least, {{ $ctrl.labelOf(row) }}" ng-model="row.min"></td>
+              <td class="actions"><input aria-label="At most, {{ $ctrl.labelOf(row) }}" ng-model="row.max"></td>
               <td class="number wide-only">{{ $ctrl.seats.get($ctrl.nameOf(row.group)) | count }}</td>
               <td class="actions">
-                <button type="button" class="quiet small" aria-label="Remove the quota on {{ label }}"
+                <button type="button" class="quiet small" aria-label="Remove the quota on {{ $ctrl.labelOf(row) }}"
                         ng-click="$ctrl.remove(row)"><i class="icon icon-x"></i></button>
               </td>
             </tr>

@@ -1,13 +1,19 @@
-import { counted } from "../shared/format.js";
-import { FEEDBACK, listed, without } from "./configuration.js";
+import { counted, people } from "../shared/format.js";
+import { COVERAGES, FEEDBACK, WEIGHTS, listed, without } from "./configuration.js";
 
 const CHIPS_OF_A_KIND = 8;
 const NAMES_SHOWN = 3;
-const OPTIONS = [
-  { key: "properties", name: "Diversify on", icon: "table-2" },
-  { key: "one_per", name: "One seat per", icon: "user-round" },
-  { key: "weight_by", name: "Weighted by", icon: "scale" },
-];
+const joined = (names) => names.join(", ");
+const OTHER_KEYS = {
+  quotas: { name: "Quotas", icon: "sliders-horizontal", write: (quotas) => counted(quotas.length, "group") },
+  earlier: { name: "Earlier waves", icon: "users", write: (ids) => people(ids.length) },
+  targets: { name: "Target shares", icon: "scale", write: ([targets]) => joined(Object.keys(targets)) },
+  weights: { name: "Weights", icon: "scale", write: ([key]) => WEIGHTS[key], inForm: true },
+  coverage: { name: "Covered", icon: "users", write: ([key]) => COVERAGES[key], inForm: true },
+  properties: { name: "Diversify on", icon: "table-2", write: joined, inForm: true },
+  one_per: { name: "One seat per", icon: "user-round", write: joined, inForm: true },
+  weight_by: { name: "Weighted by", icon: "scale", write: joined, inForm: true },
+};
 
 /**
  * All the feedback of a configuration, as chips that remove it. Its content is shown when there is none.
@@ -25,27 +31,19 @@ export const feedbackChips = {
 
     $onChanges() {
       const { configuration } = this;
-      const whole = (key, name, icon, text) => ({ name, icon, text: () => text, changes: { [key]: null } });
-      const summed = (key, name, icon, ...nouns) => {
-        const number = key === "targets" ? Object.keys(configuration.targets ?? {}).length : listed(configuration, key).length;
-        return number ? [whole(key, name, icon, counted(number, ...nouns))] : [];
-      };
-      this.chips = [
-        ...Object.entries(FEEDBACK).flatMap(([key, { name, icon, ofPeople }]) => {
-          const entries = listed(configuration, key);
-          if (entries.length > CHIPS_OF_A_KIND && !this.all) {
-            return [{ ...summed(key, name, icon, ...(ofPeople ? ["person", "people"] : ["group"]))[0], folded: true }];
-          }
-          const text = (entry) => this.labels[ofPeople ? "person" : "group"](this.datasetId, entry);
-          return entries.map((entry) => ({ name, icon, text: () => text(entry), changes: without(configuration, key, entry) }));
-        }),
-        ...summed("quotas", "Quotas", "sliders-horizontal", "group"),
-        ...summed("earlier", "Earlier waves", "users", "person", "people"),
-        ...summed("targets", "Target shares", "scale", "property", "properties"),
-        ...OPTIONS.filter(({ key }) => !this.listsOnly && configuration[key]).map(({ key, name, icon }) =>
-          whole(key, name, icon, listed(configuration, key).join(", ")),
-        ),
-      ];
+      const whole = (key, { name, icon }, text) => ({ name, icon, text: () => text, changes: { [key]: null } });
+      const feedback = Object.entries(FEEDBACK).flatMap(([key, kind]) => {
+        const entries = listed(configuration, key);
+        if (entries.length > CHIPS_OF_A_KIND && !this.all) {
+          return { ...whole(key, kind, kind.ofPeople ? people(entries.length) : counted(entries.length, "group")), folded: true };
+        }
+        const text = (entry) => this.labels[kind.ofPeople ? "person" : "group"](this.datasetId, entry);
+        return entries.map((entry) => ({ ...kind, text: () => text(entry), changes: without(configuration, key, entry) }));
+      });
+      const others = Object.entries(OTHER_KEYS)
+        .filter(([key, { inForm }]) => configuration[key] && !(inForm && this.listsOnly))
+        .map(([key, kind]) => whole(key, kind, kind.write(listed(configuration, key))));
+      this.chips = [...feedback, ...others];
     }
 
     unfold() {
@@ -60,9 +58,9 @@ export const feedbackChips = {
   },
   template: `
     <div class="row" tabindex="-1">
-      <span class="chip" ng-repeat="chip in $ctrl.chips track by $index" title="{{ chip.text() }}">
+      <span class="chip" ng-repeat="chip in $ctrl.chips track by $index">
         <strong><i class="icon" ng-class="'icon-' + chip.icon"></i> {{ chip.name }}</strong>
-        <bdi class="clip" ng-if="!chip.folded">{{ chip.text() }}</bdi>
+        <group-label class="one-line" ng-if="!chip.folded" text="chip.text()"></group-label>
         <button type="button" class="link" ng-if="chip.folded" ng-click="$ctrl.unfold()">{{ chip.text() }}</button>
         <button type="button" class="quiet" aria-label="Remove {{ chip.name }} {{ chip.text() }}"
                 ng-click="$ctrl.remove(chip)"><i class="icon icon-x"></i></button>
@@ -95,8 +93,8 @@ export const joinedAndLeft = {
   bindings: { joined: "<", left: "<" },
   controller: class {
     $onChanges() {
-      const side = (name, tone, people) => {
-        const names = people.map((person) => person.name);
+      const side = (name, tone, movers) => {
+        const names = movers.map((person) => person.name);
         return { name, tone, all: names.join(", "), shown: names.slice(0, NAMES_SHOWN), more: names.length - NAMES_SHOWN };
       };
       this.sides = [side("Joined", "good", this.joined), side("Left", "bad", this.left)].filter(({ shown }) => shown.length);

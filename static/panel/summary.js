@@ -4,7 +4,7 @@ const QUIET_MS = 700;
 
 /** The share of top-weight groups covered, with the panel's other headline figures. */
 export const coverageSummary = {
-  bindings: { selection: "<" },
+  bindings: { selection: "<", onMissing: "&" },
   controller: class {
     $onChanges() {
       this.result = this.selection.result;
@@ -19,17 +19,21 @@ export const coverageSummary = {
           of the {{ $ctrl.top.total < $ctrl.result.coverage.total ? "top" : "" }} {{ $ctrl.top.total | counted: "group" }} covered</h2>
         <progress aria-label="Top groups covered" max="1" ng-value="$ctrl.share"></progress>
       </div>
-      <dl class="figures">
+      <dl class="figures noted">
         <div title="Groups that have as many members as they need">
           <dt>All groups</dt>
-          <dd>{{ $ctrl.result.coverage.covered | count }} <small>of {{ $ctrl.result.coverage.total | count }}</small></dd>
+          <dd>{{ $ctrl.result.coverage.covered | count }} of {{ $ctrl.result.coverage.total | count }}
+            <small ng-if="$ctrl.result.coverage.covered < $ctrl.result.coverage.total">
+              <button type="button" class="link" ng-click="$ctrl.onMissing()">Who is missing?</button>
+            </small>
+          </dd>
         </div>
         <div title="How far the panel's shares are from the population's, on average. 0% is a perfect copy.">
           <dt>Drift</dt>
-          <dd>{{ $ctrl.result.drift | tenths }} <small>0 is a copy</small></dd>
+          <dd>{{ $ctrl.result.drift | tenths }} <small>0% is a perfect copy</small></dd>
         </div>
         <div title="It is proved that this panel scores at least this share of what the best possible panel would">
-          <dt>Of the best possible</dt>
+          <dt>Score</dt>
           <dd><proven-share selection="$ctrl.selection"></proven-share></dd>
         </div>
       </dl>
@@ -74,5 +78,5 @@ export const provenShare = {
     <small ng-if="$ctrl.provable && !$ctrl.proof.value && !$ctrl.proof.error">Proving…</small>
     <small ng-if="$ctrl.proof.error" title="{{ $ctrl.proof.error.message }}">Not proved</small>
     <span ng-if="$ctrl.proof.value">{{ $ctrl.share < 1 ? "≥ " : "" }}{{ $ctrl.share | percent }}
-      <small>{{ $ctrl.selection.configuration.priority.length && !$ctrl.proof.value.optimal ? "on first groups" : "proved" }}</small></span>`,
+      <small>{{ $ctrl.selection.configuration.priority.length && !$ctrl.proof.value.optimal ? "of the best, on the first groups" : "of the best, proved" }}</small></span>`,
 };

@@ -96,7 +96,7 @@ export const panelInvitations = {
             <when-empty>Every group has a voice.</when-empty>
             <ul class="list stack tight">
               <li class="row single apart" ng-repeat="group in $ctrl.missing.value.groups track by $index">
-                <bdi class="clamp grow" title="{{ group.label }}">{{ group.label }}</bdi><small class="tally">{{ group.size | people }}</small>
+                <group-label text="group.label"></group-label><small class="tally">{{ group.size | people }}</small>
               </li>
             </ul>
           </task-state>

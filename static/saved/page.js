@@ -68,20 +68,20 @@ export const savedPanelPage = {
           {{ $ctrl.panel.size | people }}, saved {{ $ctrl.panel.created_at | day }}, from version {{ $ctrl.panel.version }} of
           <a ng-href="#!/datasets/{{ $ctrl.panel.dataset }}"><bdi>{{ $ctrl.panel.dataset_name }}</bdi></a>
         </heading-about>
-        <dialog-button ng-if="$ctrl.session.designs" label="Rename" icon="pencil" icon-only="true" look="quiet"
+        <export-menu source="$ctrl.selection.source"></export-menu>
+        <a class="button" ng-href="panels/{{ $ctrl.panel.id }}/report"><i class="icon icon-printer"></i>Report</a>
+        <dialog-button ng-if="$ctrl.session.designs" label="Next wave" icon="plus" confirm="Select the next wave"
+                       on-open="$ctrl.size = $ctrl.panel.size" action="$ctrl.panels.nextWave($ctrl.id, $ctrl.size)" on-done="$ctrl.open(value)">
+          <p class="muted">A new panel of other people, chosen to fill what this wave and those before it missed.</p>
+          <label>How many people?<br><input class="short" type="number" required min="1" step="1" ng-model="$ctrl.size"></label>
+        </dialog-button>
+        <dialog-button ng-if="$ctrl.session.designs" label="Rename" icon="pencil" icon-only="true" look="quiet small"
                        on-open="$ctrl.name = $ctrl.panel.name" action="$ctrl.rename()">
           <label>Name<input required ng-model="$ctrl.name"></label>
         </dialog-button>
         <delete-button ng-if="$ctrl.panel.can_manage" about="this panel" action="$ctrl.panels.delete($ctrl.id)" on-done="$ctrl.leave()">
           Its members and statuses are removed. Who was invited, and when, is still remembered.
         </delete-button>
-        <dialog-button ng-if="$ctrl.session.designs" label="Next wave" icon="plus" confirm="Select the next wave"
-                       on-open="$ctrl.size = $ctrl.panel.size" action="$ctrl.panels.nextWave($ctrl.id, $ctrl.size)" on-done="$ctrl.open(value)">
-          <p class="muted">A new panel of other people, chosen to fill what this wave and those before it missed.</p>
-          <label>How many people?<br><input class="short" type="number" required min="1" step="1" ng-model="$ctrl.size"></label>
-        </dialog-button>
-        <a class="button" ng-href="panels/{{ $ctrl.panel.id }}/report"><i class="icon icon-printer"></i>Report</a>
-        <export-menu source="$ctrl.selection.source"></export-menu>
       </page-heading>
       <nav class="pills" aria-label="Views of the panel">
         <button type="button" aria-current="{{ !$ctrl.explains }}" ng-click="$ctrl.explains = false">Invitations</button>

@@ -139,7 +139,7 @@ export const miniHistogram = {
   controller: class {
     $onChanges() {
       const tallest = Math.max(1, ...this.bins.map((bin) => bin.count));
-      const step = 100 / Math.max(this.bins.length, 8);
+      const step = 100 / Math.max(this.bins.length, 5);
       this.description = this.bins.map((bin) => `${bin.label}: ${count(bin.count)}`).join("; ");
       this.bars = this.bins.map((bin, at) => {
         const height = bin.count && Math.max(4, (100 * bin.count) / tallest);

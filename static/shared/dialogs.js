@@ -82,7 +82,7 @@ export const dialogButton = {
       <form class="stack" ng-submit="$ctrl.submit()">
         <div class="stack" ng-transclude></div>
         <error-note error="$ctrl.task.error"></error-note>
-        <div class="row end">
+        <div class="row end dialog-actions">
           <button type="button" ng-click="$ctrl.open = false">Cancel</button>
           <button class="primary" ng-class="{danger: $ctrl.danger}" aria-busy="{{ $ctrl.task.loading }}">
             {{ $ctrl.confirm || $ctrl.label }}

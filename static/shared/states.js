@@ -19,8 +19,15 @@ export const errorNote = {
   bindings: { error: "<", rowName: "@" },
   transclude: true,
   controller: class {
-    /** A message about several problems lists them after its first line. Here a table does that. */
+    static $inject = ["$element"];
+
+    constructor($element) {
+      this.$element = $element;
+    }
+
     $onChanges() {
+      if (this.error) setTimeout(() => this.$element[0].firstElementChild?.scrollIntoView({ block: "nearest" }));
+      // A message about several problems lists them after its first line. Here a table does that.
       const lines = this.error?.message.split("\n") ?? [];
       this.problems = this.error?.problems?.length > 1 ? this.error.problems : null;
       this.message = this.problems ? lines[0] : lines.join("\n");

@@ -30,7 +30,7 @@ RUN_AXE = """async () => (await axe.run({resultTypes: ["violations"], preload: f
 FIND_SPILLS = """() => {
     const spills = (box) => box.scrollWidth > box.clientWidth + 1;
     return [document.documentElement, ...document.querySelectorAll(".card, .note")]
-        .filter(spills).map((box) => `too wide: ${box.tagName} ${box.innerText.slice(0, 80)}`);
+        .filter(spills).map((box) => `too wide: ${box.tagName} ${JSON.stringify(box.innerText.slice(0, 60))}`);
 }"""
 
 
@@ -49,7 +49,7 @@ class App:
     def __init__(self, browser, url):
         self.url, self.faults = url.rstrip("/"), []
         self.context = browser.new_context(viewport=DESKTOP, reduced_motion="reduce")
-        self.context.set_default_timeout(20_000)
+        self.context.set_default_timeout(10_000)
         self.context.add_init_script(REPORT_VIOLATIONS)
         self.page = self.context.new_page()
         self.page.on("console", lambda message: message.type == "error" and self.faults.append(message.text))
@@ -121,16 +121,20 @@ class App:
     def members(self):
         return self.page.locator(".members .member-name")
 
+    def pages_printed(self):
+        """On Letter, which is shorter than A4."""
+        return len(re.findall(rb"/Type\s*/Page\b", self.page.pdf(format="Letter")))
+
     def settle(self):
         expect(self.page.locator(".stale, [aria-busy=true]")).to_have_count(0)
 
-    def audit(self, screen):
+    def audit(self, screen, axe=True):
         """No serious axe-core finding and nothing too wide: on a desktop in light, and on a phone in dark.
 
         With SCREENSHOTS set to a folder, it checks all four pairings and saves a picture of each.
         """
         self.settle()
-        if not self.page.evaluate("'axe' in window"):
+        if axe and not self.page.evaluate("'axe' in window"):
             self.page.evaluate(AXE)
         folder = os.environ.get("SCREENSHOTS")
         looks = [(PHONE, "dark"), *([(PHONE, "light"), (DESKTOP, "dark")] if folder else []), (DESKTOP, "light")]
@@ -141,6 +145,6 @@ class App:
             if folder:
                 whole = not self.page.locator("dialog").count()
                 self.page.screenshot(path=f"{folder}/{screen}-{size['width']}-{scheme}.png", full_page=whole)
-            found = self.page.evaluate(FIND_SPILLS) + self.page.evaluate(RUN_AXE)
+            found = self.page.evaluate(FIND_SPILLS) + (self.page.evaluate(RUN_AXE) if axe else [])
             findings += [f"{screen} at {size['width']} in {scheme}: {finding}" for finding in found]
         self.faults += findings

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.app.server import PASSWORD, Server
 from tests.browser.app import App, chromium
 
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=10_000)
 
 
 @pytest.fixture(scope="package")

@@ -45,7 +45,7 @@ def test_a_toggle_changes_the_panel(app, api, demo):
     expect(app.members).to_have_text(names(before))
     expect(app.page.locator(".traits").first).to_contain_text(before["people"][0]["groups"][0]["label"])
     app.sees(f"{before['coverage']['covered']:,} of {before['coverage']['total']:,}")
-    expect(app.page.locator("proven-share")).to_have_text(re.compile(r"\d+%\s+proved"))
+    expect(app.page.locator("proven-share")).to_have_text(re.compile(r"\d+%\s+of the best, proved"))
 
     app.press("Must not have")
     expect(app.members).to_have_text(names(after))
@@ -195,15 +195,15 @@ def test_options_and_configurations(app, api, staff):
     app.press("Options")
     app.field("Which groups matter most?").select_option(label="Treat all groups alike")
     app.field("Reserves").fill("2")
-    app.field("One seat per").fill("team")
+    app.field("One seat per").fill("age")
     app.audit("options")
     app.confirm("Apply")
-    wanted = {"size": 4, "weights": "iden", "reserves": 2, "one_per": "team"}
+    wanted = {"size": 4, "weights": "iden", "reserves": 2, "one_per": "age"}
     expect(app.members).to_have_text(names(selected(api, staff, **wanted)))
     expect(app.page.get_by_role("list", name="Reserves").get_by_role("listitem")).to_have_count(2)
 
     app.press("Save configuration")
-    app.field("Name").fill("One from each team")
+    app.field("Name").fill("No two of an age")
     app.confirm("Save")
     app.field("People").fill("3")
     expect(app.members).to_have_count(3)
@@ -213,7 +213,7 @@ def test_options_and_configurations(app, api, staff):
     assert stored["configuration"].items() >= (wanted | {"size": 3}).items()
 
     app.go(staff)
-    app.press(re.compile("^One from each team"))
+    app.press(re.compile("^No two of an age"))
     expect(app.members).to_have_count(3)
 
 
