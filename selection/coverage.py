@@ -1,7 +1,6 @@
 """How a panel covers each group: the group and subset-group explanations of Definition 5.1."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Any, get_args
 
 import numpy as np
@@ -12,6 +11,7 @@ from podium.errors import ConfigurationError
 from podium.grouping.index import Integers, Mask
 from podium.grouping.names import find_groups
 from podium.selection.instance import Instance
+from podium.selection.lazy import lazy
 from podium.selection.mirror import drift
 from podium.selection.results import (
     BucketShare,
@@ -35,7 +35,7 @@ class GroupCoverage:
         self.instance, self.index = instance, instance.index
         self.counts, self.seated = instance.count_with_earlier(people)
 
-    @cached_property
+    @lazy
     def statuses(self) -> NDArray[np.int8]:
         instance, counts = self.instance, self.counts
         met = counts >= np.maximum(instance.goal.caps[: len(counts)] // instance.goal.unit, 1)
@@ -45,25 +45,25 @@ class GroupCoverage:
         statuses[(counts == 0) & (instance.eligible_counts == 0)] = FILTERED
         return statuses
 
-    @cached_property
+    @lazy
     def by_weight(self) -> Integers:
         """All groups: those with priority first, then by falling weight, then by falling size."""
         weights = self.instance.goal.weights[: len(self.counts)]
         return np.argsort(-weights - self.instance.priority * (int(weights.max(initial=0)) + 1), kind="stable")
 
-    @cached_property
+    @lazy
     def places(self) -> Integers:
         """Each group's place in `by_weight`."""
         places = np.empty_like(self.by_weight)
         places[self.by_weight] = np.arange(len(places))
         return places
 
-    @cached_property
+    @lazy
     def relevant(self) -> Integers:
         """The scored groups that the filters left, by weight."""
         return self.by_weight[self.statuses[self.by_weight] < FILTERED]
 
-    @cached_property
+    @lazy
     def drift(self) -> float:
         return drift(self.instance.mirror, self.counts, self.seated)
 

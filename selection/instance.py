@@ -1,7 +1,6 @@
 """A configuration bound to a dataset: the diversification instance of Definition 3.3, with its feedback and limits."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from podium.grouping.filters import apply_filters
 from podium.grouping.index import Integers, Mask, People
 from podium.selection.cover import cover_score
 from podium.selection.feedback import read_feedback
+from podium.selection.lazy import lazy
 from podium.selection.mirror import Shares, mirror_score, population_shares
 from podium.selection.quotas import NO_HOUSEHOLD, households, resolve_quotas
 from podium.selection.score import Score
@@ -71,11 +71,11 @@ class Instance:
         """The parts of a goal in the order that picks compare them: the priority groups, if any, then the others."""
         return [goal.only(self.priority), goal.without(self.priority)] if self.priority.any() else [goal]
 
-    @cached_property
+    @lazy
     def scores(self) -> list[Score]:
         return self.split(self.goal)
 
-    @cached_property
+    @lazy
     def mirrored(self) -> Mask:
         """The groups that drift is measured on."""
         mirrored = self.scored.copy()
@@ -84,22 +84,22 @@ class Instance:
             mirrored[self.index.groups_of_property(weights)] = False
         return mirrored
 
-    @cached_property
+    @lazy
     def mirror(self) -> Score:
         return self.mirror_for(self.seats)
 
-    @cached_property
+    @lazy
     def shares(self) -> Shares:
         return population_shares(self.dataset, self.configuration, self.passing, self.passing_counts)
 
-    @cached_property
+    @lazy
     def passing_counts(self) -> Integers:
         """How many in each group pass `must` and `must_not`."""
         if 2 * np.count_nonzero(self.passing) < len(self.passing):
             return count_members(self.index, self.index.everyone[self.passing])
         return self.index.sizes - count_members(self.index, self.index.everyone[~self.passing])
 
-    @cached_property
+    @lazy
     def eligible_counts(self) -> Integers:
         left_out = self.index.everyone[self.passing & ~self.filtered.eligible]
         return self.passing_counts - count_members(self.index, left_out)

@@ -1,7 +1,6 @@
 """A selected panel. Its explanations are computed when first asked for."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
@@ -13,6 +12,7 @@ from podium.selection.bound import upper_bound
 from podium.selection.coverage import TOP_GROUPS, GroupCoverage
 from podium.selection.export import panel_table
 from podium.selection.instance import Instance
+from podium.selection.lazy import lazy
 from podium.selection.results import (
     Distribution,
     Grid,
@@ -34,6 +34,8 @@ from podium.selection.suggestions import suggest_refinements
 from podium.selection.why import GROUPS_SHOWN, explain_person
 from podium.tables.write import format_of, write_table
 
+GROUPS_ADDED = 3
+
 
 class Panel:
     def __init__(self, instance: Instance, outcome: Outcome) -> None:
@@ -48,7 +50,7 @@ class Panel:
     def __len__(self) -> int:
         return len(self.people)
 
-    @cached_property
+    @lazy
     def ids(self) -> list[str]:
         return self.dataset.ids.gather(self.people).to_list()
 
@@ -80,16 +82,16 @@ class Panel:
     def warnings(self) -> list[str]:
         return [*(self.instance.quotas.warnings if self.instance.quotas else ()), *self._outcome.warnings]
 
-    @cached_property
+    @lazy
     def reserves(self) -> list[int]:
         return rank_reserves(self.instance, self.people)
 
-    @cached_property
+    @lazy
     def totals(self) -> list[int]:
         """The exact value of each of the instance's scores."""
         return [score.total(self.coverage.counts, self.coverage.seated) for score in self.instance.scores]
 
-    @cached_property
+    @lazy
     def coverage(self) -> GroupCoverage:
         return GroupCoverage(self.instance, self.people)
 
@@ -185,7 +187,7 @@ class Panel:
             return "kept"
         return "spare" if position in self._outcome.spare else "picked"
 
-    @cached_property
+    @lazy
     def _bound(self) -> int | None:
         if self._outcome.optimal:
             return self.totals[0]
@@ -198,13 +200,20 @@ class Panel:
         for position, person in enumerate(self.describe(self.people)):
             groups = instance.index.groups_of(self.people[position])
             margins, base = instance.goal.margins(counts, seated + position)
+            heaviest = self.coverage.heaviest(groups, instance.scored)
+            added = [
+                instance.index.descriptions[group] for group in heaviest[counts[heaviest] == 0][:GROUPS_ADDED].tolist()
+            ]
             counts[groups] += 1
             members.append(
                 {
                     **person,
                     "gain": instance.goal.shown(base + int(margins[groups].sum())),
                     "seat": self.seat_of(position),
-                    "groups": self.coverage.explain(self.coverage.heaviest(groups, instance.scored)[:GROUPS_SHOWN]),
+                    "groups": self.coverage.explain(heaviest[:GROUPS_SHOWN]),
+                    "adds": [
+                        {"property": owner.name, "bucket": each.key, "label": each.label} for owner, each in added
+                    ],
                 }
             )
         return members

@@ -41,6 +41,8 @@ class Member(Person):
     """spare: nobody added to the score any more, so the seat went by mirror."""
     groups: list[GroupExplanation]
     """Their top 10 by weight."""
+    adds: list[NamedGroup]
+    """The top 3 that nobody picked before them is in."""
 
 
 class Coverage(TypedDict):

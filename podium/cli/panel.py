@@ -1,10 +1,11 @@
 """A panel and its explanations, for a terminal."""
 
+from collections.abc import Sequence
+
 from podium.cli.terminal import print_line, print_table
 from podium.selection.panel import Panel
-from podium.selection.results import Distribution, GroupExplanation, PanelResult, PersonExplanation, Suggestion
+from podium.selection.results import Distribution, NamedGroup, PanelResult, PersonExplanation, Suggestion
 
-GROUPS_FOR_EACH = 3
 MISSING_SHOWN = 5
 LABEL_WIDTH = 70
 
@@ -16,7 +17,7 @@ def print_panel(
     suggestions: list[Suggestion] | None,
 ) -> None:
     result = panel.to_dict(group_limit=0)
-    _print_people(panel, result)
+    _print_people(result)
     if result["quotas"]:
         rows = [[q["label"], *map(_figure, (q["min"], q["actual"], q["max"], q["pool"]))] for q in result["quotas"]]
         print_table("Quotas", ["Group", ">Min", ">Panel", ">Max", ">Eligible"], rows)
@@ -36,16 +37,14 @@ def print_panel(
     _print_summary(result)
 
 
-def _print_people(panel: Panel, result: PanelResult) -> None:
+def _print_people(result: PanelResult) -> None:
     named = any(person["name"] != person["id"] for person in result["people"])
     rows = []
     for seat, person in enumerate(result["people"], 1):
         gain = _figure(person["gain"]) if person["seat"] == "picked" else person["seat"]
-        # Most members share the very largest groups, so those that set one apart say more.
-        groups = panel.why(person["id"])["groups"] or person["groups"]
-        rows.append([str(seat), person["id"], *[person["name"]] * named, gain, _labels(groups[:GROUPS_FOR_EACH], "\n")])
+        rows.append([str(seat), person["id"], *[person["name"]] * named, gain, _labels(person["adds"], "\n")])
     title = f"{len(rows):,} of {result['eligible']:,} eligible people"
-    print_table(title, [">#", "Id", *["Name"] * named, ">Gain", "Speaks for"], rows)
+    print_table(title, [">#", "Id", *["Name"] * named, ">Gain", "Brings in"], rows)
     if result["reserves"]:
         rows = [[str(at), each["id"], *[each["name"]] * named] for at, each in enumerate(result["reserves"], 1)]
         print_table("Reserves", [">#", "Id", *["Name"] * named], rows)
@@ -83,7 +82,7 @@ def _print_summary(result: PanelResult) -> None:
     print_line(f"Drift from the population {result['drift']:.1%}.")
 
 
-def _labels(groups: list[GroupExplanation], separator: str = "; ") -> str:
+def _labels(groups: Sequence[NamedGroup], separator: str = "; ") -> str:
     """A long question gives way in the middle, so that its answer stays."""
     labels, half = [group["label"] for group in groups], LABEL_WIDTH // 2
     return separator.join(f"{text[: half - 1]}…{text[-half:]}" if len(text) > LABEL_WIDTH else text for text in labels)

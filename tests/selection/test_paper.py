@@ -67,6 +67,15 @@ def test_example_5_2(travellers):
     assert [group["weight"] for group in alice["groups"]] == [3, 2, 2, 1, 1, 1]
 
 
+def test_a_member_adds_only_groups_that_are_new(travellers):
+    eve = podium.select(travellers, size=2, keep=["Alice"]).to_dict()["people"][1]
+    assert {(group["property"], group["bucket"]) for group in eve["adds"]} == {
+        ("visitFreq Mexican", "medium"),
+        ("avgRating CheapEats", "medium"),
+        ("visitFreq CheapEats", "low"),
+    }
+
+
 def test_distribution_counts_the_unknown(travellers):
     buckets = podium.select(travellers, size=2).distribution("avgRating Mexican")["buckets"]
     assert [(each["bucket"], each["population_share"], each["panel_share"]) for each in buckets] == [
