@@ -1,6 +1,8 @@
 """From JSON profiles and ratings to groups."""
 
+import inspect
 import json
+import sys
 import tempfile
 import time
 from collections import defaultdict
@@ -137,7 +139,10 @@ def _activity() -> Iterator[Row]:
         baseline = "pandas, scores alone", timed(partial(pandas_scores, ratings, items), warm=False).seconds
         cost = timed(partial(podium.load, ratings=ratings, items=items), memory=False)
         yield Row("group ratings", "Python", name, cost, *baseline)
-        yield Row("group ratings", "CLI", name, grouped("--ratings", ratings, "--items", items), *baseline)
+        script = f"import pandas as pd\nfrom pathlib import Path\n{inspect.getsource(pandas_scores)}"
+        process = timed_process(sys.executable, "-c", f"{script}pandas_scores({str(ratings)!r}, {str(items)!r})")
+        cost = grouped("--ratings", ratings, "--items", items)
+        yield Row("group ratings", "CLI", name, cost, "a process of pandas, scores alone", process.seconds)
 
 
 def run() -> Iterator[Row]:

@@ -70,6 +70,7 @@ def inspect(dataset: Dataset) -> InspectResult:
 def preview(dataset: Dataset, summary: ColumnSummary, said: ColumnGrouping | None) -> ColumnPreview:
     from podium.grouping.build import group_column, read_one
 
+    is_as_found = said is None
     if said is None:
         said = ColumnGrouping.parse(dataset.grouping.column(summary.name).model_dump() | summary.frozen())
     notation = {key: value for key, value in summary.notation.items() if getattr(said, key) is None}
@@ -90,7 +91,7 @@ def preview(dataset: Dataset, summary: ColumnSummary, said: ColumnGrouping | Non
             Bar(low=float(bounds[at]), high=float(bounds[at + 1]), count=counts[at]) for at in range(len(counts))
         ]
     return ColumnPreview(
-        column=_column(found),
+        column=_column(summary if is_as_found else found),
         groups=_groups([each.property for each in bucketed], [size for own in sizes for size in own]),
         histogram=histogram,
         warnings=[str(warning) for warning in warnings],

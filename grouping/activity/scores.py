@@ -61,27 +61,31 @@ def _shares(
 ) -> tuple[People, NDArray[np.uint32], Floats, Floats]:
     """For each person and each category that they rated: its share of their ratings, and of their points."""
     population, category_count = people.max() + 1, categories.max() + 1
-    latest, before = np.full(population, -1), np.empty(len(people), np.int64)  # chains each person's ratings
-    mentions = np.zeros(population, np.int64)
+    starts, mentions = np.zeros(population + 2, np.int64), np.zeros(population, np.int64)
     for at in range(len(people)):
-        before[at], latest[people[at]] = latest[people[at]], at
+        starts[people[at] + 2] += 1
         mentions[people[at]] += category_starts[items[at] + 1] - category_starts[items[at]]
+    starts = np.cumsum(starts)
+    sorted_items, sorted_points = np.empty_like(items), np.empty_like(points)
+    for at in range(len(people)):
+        place = starts[people[at] + 1]
+        sorted_items[place], sorted_points[place], starts[people[at] + 1] = items[at], points[at], place + 1
+    items, points = sorted_items, sorted_points
     most = np.minimum(mentions, category_count).sum()
     rows, rated = np.empty(most, np.uint32), np.empty(most, np.uint32)
     frequency, enthusiasm = np.empty(most), np.empty(most)
     visits, earned = np.zeros(category_count, np.int64), np.zeros(category_count, np.int64)
     end = 0
     for person in range(population):
-        start, at, all_visits, all_points = end, latest[person], 0, 0
-        while at >= 0:
-            all_visits, all_points = all_visits + 1, all_points + points[at]
+        start, all_visits, all_points = end, starts[person + 1] - starts[person], 0
+        for at in range(starts[person], starts[person + 1]):
+            all_points += points[at]
             for category in categories[category_starts[items[at]] : category_starts[items[at] + 1]]:
                 if visits[category] == 0:
                     rows[end], rated[end] = person, category
                     end += 1
                 visits[category] += 1
                 earned[category] += points[at]
-            at = before[at]
         for at in range(start, end):
             frequency[at] = visits[rated[at]] / all_visits
             enthusiasm[at] = earned[rated[at]] / all_points if all_points else frequency[at]
