@@ -20,6 +20,7 @@ from benchmarks.harness import DATA, Cost, Row, timed, workload_file
 from podium.tables.write import write_table
 from tests.app.server import Api, Server, wait_for
 
+WORKERS = 2
 CLIENTS = 16
 SELECTIONS = 10_000
 SELECTIONS_A_SECOND = 100
@@ -44,7 +45,7 @@ class Connection(http.client.HTTPConnection):
 
 
 def run() -> Iterator[Row]:
-    with tempfile.TemporaryDirectory() as scratch, Server(Path(scratch, "home")) as server:
+    with tempfile.TemporaryDirectory() as scratch, Server(Path(scratch, "home"), workers=WORKERS) as server:
         api = server.api()
         inputs = {"yelp": workload_file("yelp"), "nonvoters": DATA / "surveys" / "nonvoters_data.csv"}
         stored = {}
@@ -79,7 +80,7 @@ def under_load(server: Server, path: str, dataset: podium.Dataset, selections: i
         list(pool.map(client, range(CLIENTS)))
     seconds = (time.perf_counter() - start) / selections
 
-    wait_for(lambda: not any("podium.app.jobs.worker" in each.cmdline() for each in server.processes()), 90)
+    wait_for(lambda: len(server.processes()) == 1 + WORKERS)  # the idle job worker has left
     megabytes, largest = footprint(server), max(each.memory_info().rss for each in server.processes()) / 1e6
     index = [each for process in server.processes() for each in process.memory_maps() if each.path.endswith(".npy")]
     mapped, resident = (sum(getattr(each, measure) for each in index) / 1e6 for measure in ("rss", "pss"))

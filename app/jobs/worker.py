@@ -18,7 +18,7 @@ from podium.progress import Progress
 
 POLL_SECONDS = 0.1
 REPORT_SECONDS = 0.5
-IDLE_SECONDS = 60
+IDLE_SECONDS = 30
 
 # Each ends its job in the transaction that stores its outcome.
 TASKS: dict[JobKind, Callable[[JobRow, Progress], None]] = {
