@@ -41,6 +41,7 @@ def growth(what: str, datasets: list[Dataset]) -> Iterator[Row]:
     seconds = np.array([cost.seconds for cost in costs])
     grown = f"{entries[-1] / entries[0]:.1f} times the input takes {seconds[-1] / seconds[0]:.1f} times as long"
     fit = f"{grown}; a straight line has R² {np.corrcoef(entries, seconds)[0, 1] ** 2:.3f}"
+    fit += f"; the steepest step has exponent {max(np.diff(np.log(seconds)) / np.diff(np.log(entries))):.1f}"
     for at, (dataset, cost) in enumerate(zip(datasets, costs, strict=True)):
         people, last = dataset.index.population, at == len(datasets) - 1
         name = f"{people:,} people in {entries[at] / people:.0f} groups each"

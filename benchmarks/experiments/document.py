@@ -5,8 +5,8 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, indent, tostring
 
 from benchmarks.experiments import claims
-from benchmarks.experiments.claims import Verdict
 from benchmarks.experiments.studies import DATA_SETS, Study
+from benchmarks.experiments.verdicts import Verdict
 from podium.evaluation.charts import WIDTH, bar_chart, canvas, line_chart
 from podium.evaluation.metrics import INTRINSIC, OPINION
 from podium.evaluation.wording import BANDS_NOTE, ITEMS_NOTE, RUNS_NOTE, figure, methods_table, with_range
