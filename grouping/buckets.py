@@ -38,5 +38,5 @@ def value_bucket(label: str, value: str) -> Bucket:
 
 def option_of(name: str, label: str, option: str) -> Property:
     yes, no = BOOLEAN_LEVELS
-    buckets = Bucket(yes, caption(label, option), yes), Bucket(no, caption(label, f"not {option}"), no)
+    buckets = Bucket(yes, caption(label, option), yes), Bucket(no, caption(label, f"{option} (no)"), no)
     return Property(f"{name}: {option}", caption(label, option), "boolean", buckets)

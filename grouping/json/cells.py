@@ -89,6 +89,8 @@ def malformed(source: str, error: json.JSONDecodeError, line: int, column: int) 
     for word in ("NaN", "Infinity"):
         if word in error.doc[max(0, error.pos - 1) : error.pos + len(word) + 1]:
             return InputError(f"{source}: {place}: {word} is not a value. Write null where the value is unknown.")
+    if error.doc.startswith(("//", "/*", "#", "```"), error.pos):
+        return InputError(f"{source} is not valid JSON: {place}: JSON has no comments or code fences. Remove them.")
     return InputError(f"{source} is not valid JSON: {place}: {error.msg}.")
 
 

@@ -44,11 +44,14 @@ class SourceOptions:
 
     def load(self, *, warnings: bool = True) -> "Dataset":
         """The dataset, with progress and warnings on standard error."""
+        from podium.grouping.folder import MANIFEST
         from podium.grouping.load import load
 
+        # A dataset that the user saved as "demo" is the one that they mean.
+        source = Path(self.source) if self.source and Path(self.source, MANIFEST).is_file() else self.source
         with showing_progress() as progress:
             dataset = load(
-                self.source,
+                source,
                 grouping=self.read_grouping(),
                 ratings=self.ratings,
                 items=self.items,

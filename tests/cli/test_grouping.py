@@ -54,3 +54,9 @@ def test_real_ratings_become_a_panel_in_two_commands(data, tmp_path, files, popu
     run("group", *people, "--ratings", ratings, "--items", items, "-o", tmp_path / "saved")
     panel = json.loads(run("select", tmp_path / "saved", "--json").stdout)
     assert (panel["population"], len(panel["people"])) == (population, 8)
+
+
+def test_a_folder_named_demo_wins_over_the_demo(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run("group", *TRAVELLERS, "-o", "demo")
+    assert "5 people" in run("inspect", "demo").stdout

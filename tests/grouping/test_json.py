@@ -101,6 +101,7 @@ def test_people_without_ids_are_numbered(read):
     [
         ("", "no profiles"),
         ("[ ]", "no profiles"),
+        ('// people\n[{"id": "a"}]', "line 1, column 1: JSON has no comments"),
         ('[\n {"id": "a"},\n {"id": "b" "x": 1}\n]', "not valid JSON: line 3, column 13"),
         ('{"id": "a"}\n{"id": "b}\n{"id": "c"}', "not valid JSON: line 2"),
         ('{"id": "a"}\n{"id": "b"\n{"id": "c"}', "not valid JSON: line 3, column 1"),
