@@ -2,7 +2,7 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: run test lint browser bench
+.PHONY: run test lint browser bench evaluation
 
 run: .venv/.installed
 	$(BIN)/podium serve --demo --port $(PORT)
@@ -26,6 +26,9 @@ browser: .venv/.installed-dev
 bench: .venv/.installed-dev
 	$(BIN)/pip install --quiet --requirement benchmarks/requirements.txt
 	$(BIN)/python -m benchmarks $(SUITES)
+
+evaluation: .venv/.installed-dev
+	$(BIN)/python -m benchmarks.experiments
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
