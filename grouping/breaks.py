@@ -84,7 +84,8 @@ def _quantile(tally: Tally, buckets: int) -> Integers:
     wanted = np.arange(1, buckets) * below[-1] / buckets
     above = np.minimum(np.searchsorted(below, wanted), len(below) - 2)
     under = np.maximum(above - 1, 0)
-    return np.where(wanted - below[under] <= below[above] - wanted, under + 1, above + 1)
+    nearest: Integers = np.where(wanted - below[under] <= below[above] - wanted, under, above)
+    return nearest + 1
 
 
 def _equal_widths(tally: Tally, buckets: int) -> Integers:

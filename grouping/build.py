@@ -20,7 +20,7 @@ from podium.grouping.ties import hash_contents, tell_apart
 from podium.grouping.workers import map_parts
 from podium.progress import Progress
 
-PART_CELLS = 400_000
+PART_CELLS = 1_000_000
 
 
 class _Part(NamedTuple):

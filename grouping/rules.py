@@ -23,6 +23,7 @@ from podium.grouping.filters import members_of
 from podium.grouping.index import Mask
 from podium.grouping.names import options_of
 from podium.grouping.properties import BucketedProperty, Property
+from podium.tables.cells import fold_value
 
 UNKNOWN = -1
 _TRUTHS = {"yes": "yes", "true": "yes", "no": "no", "false": "no"}
@@ -44,12 +45,14 @@ class _Concluded:
     """An option that was not ticked is not denied, so a rule may tick it."""
 
     def position(self, value: str) -> int | None:
-        return next((at for at, each in enumerate(self.property.buckets) if _fold(each.key) == _fold(value)), None)
+        return next(
+            (at for at, each in enumerate(self.property.buckets) if fold_value(each.key) == fold_value(value)), None
+        )
 
     def holding(self, value: str | None) -> Mask:
         if value is None:
             return np.not_equal(self.buckets, UNKNOWN)
-        at = self.position(_TRUTHS.get(_fold(value), value) if self.property.kind == "boolean" else value)
+        at = self.position(_TRUTHS.get(fold_value(value), value) if self.property.kind == "boolean" else value)
         return np.zeros(len(self.buckets), dtype=np.bool_) if at is None else np.equal(self.buckets, at)
 
 
@@ -81,7 +84,9 @@ def apply_rules(dataset: Dataset, stated: Sequence[BucketedProperty]) -> tuple[l
         overruled[at] = int(np.count_nonzero(differing) - np.count_nonzero(open_to_it))
         if open_to_it.any():
             target.buckets[open_to_it] = bucket
-            woken = [reader for reader in dict.fromkeys(readers[_fold(target.property.name)]) if reader not in queued]
+            woken = [
+                reader for reader in dict.fromkeys(readers[fold_value(target.property.name)]) if reader not in queued
+            ]
             waiting.extend(woken)
             queued.update(woken)
 
@@ -102,20 +107,20 @@ def apply_rules(dataset: Dataset, stated: Sequence[BucketedProperty]) -> tuple[l
 class _Inference:
     def __init__(self, dataset: Dataset, stated: Sequence[BucketedProperty]) -> None:
         self.dataset = dataset
-        self.stated = {_fold(each.property.name): each for each in stated}
+        self.stated = {fold_value(each.property.name): each for each in stated}
         self.concluded: dict[str, _Concluded] = {}
-        self.columns = {_fold(column.name): column for column in dataset.columns}
+        self.columns = {fold_value(column.name): column for column in dataset.columns}
         self.generalised = {
-            _fold(then.property)
+            fold_value(then.property)
             for rule in dataset.grouping.rules
             if (then := self._split(rule.then)).value is not None
-            and any(_fold(self._split(premise).property) == _fold(then.property) for premise in rule.premises)
+            and any(fold_value(self._split(premise).property) == fold_value(then.property) for premise in rule.premises)
         }
 
     def prepare(self, number: int, rule: Rule) -> tuple[_Concluded, int]:
         """The property and the bucket that a rule concludes."""
         name, value = self._split(rule.then)
-        stated, column = self.stated.get(_fold(name)), self.columns.get(_fold(name))
+        stated, column = self.stated.get(fold_value(name)), self.columns.get(fold_value(name))
         if column and not stated and column.kind not in ("multi", "empty"):
             raise ConfigurationError(f"Rule {number} concludes about {name!r}, a column that is not diversified on.")
         if stated and stated.property.kind not in ("category", "boolean"):
@@ -123,7 +128,7 @@ class _Inference:
                 f"Rule {number} concludes about {name!r}, but rules cannot infer numbers or dates."
             )
         name, label = (column.name, column.label) if column else (name, name)
-        truth = "yes" if value is None else _TRUTHS.get(_fold(value))
+        truth = "yes" if value is None else _TRUTHS.get(fold_value(value))
         is_boolean = stated.property.kind == "boolean" if stated else truth is not None
         if not name or value == "" or (truth is None if is_boolean else value is None):
             wanted = "yes or no" if is_boolean else "a property and its value, such as country=Japan"
@@ -133,7 +138,7 @@ class _Inference:
             is_option = column is None and stated is not None
             return self._target(Property(name, label, "boolean", buckets), is_option), int(truth == "no")
         assert value is not None
-        if _fold(name) in self.generalised or options_of(self.dataset.index, name):
+        if fold_value(name) in self.generalised or options_of(self.dataset.index, name):
             target = self._target(option_of(name, label, value), is_option=True)
             if stated:  # those who gave the general value themselves
                 target.buckets[self._stated_members(GroupReference(property=name, bucket=value), may_lack=True)] = 0
@@ -145,7 +150,7 @@ class _Inference:
         return target, at
 
     def _target(self, described: Property, is_option: bool) -> _Concluded:
-        key = _fold(described.name)
+        key = fold_value(described.name)
         if key not in self.concluded:
             buckets = np.full(self.dataset.index.population, UNKNOWN, dtype=np.int32)
             if stated := self.stated.get(key):
@@ -158,7 +163,7 @@ class _Inference:
     def sources_of(self, premise: GroupName) -> list[_Fact]:
         """The concluded properties that a premise reads, by their folded names."""
         name, value = self._split(premise)
-        facts = _Fact(_fold(name), value), _Fact(_fold(f"{name}: {value}"), "yes")
+        facts = _Fact(fold_value(name), value), _Fact(fold_value(f"{name}: {value}"), "yes")
         return [fact for fact in facts if fact.property in self.concluded]
 
     def members(self, premise: GroupName) -> Mask:
@@ -170,14 +175,14 @@ class _Inference:
     def _stated_members(self, name: GroupName, *, may_lack: bool) -> Mask:
         """A list of rules may name values that nobody has, but not properties that do not exist."""
         dataset, (property_name, value) = self.dataset, self._split(name)
-        stated = self.stated.get(_fold(property_name))
+        stated = self.stated.get(fold_value(property_name))
         members = np.zeros(dataset.index.population, dtype=np.bool_)
         if stated and value is not None and stated.property.kind == "category":
             for at, bucket in enumerate(stated.property.buckets):
-                if _fold(bucket.key) == _fold(value):
+                if fold_value(bucket.key) == fold_value(value):
                     members[stated.rows[stated.buckets == at]] = True
             return members
-        if may_lack and _fold(property_name) not in self.columns and not stated:
+        if may_lack and fold_value(property_name) not in self.columns and not stated:
             return members
         try:
             return members_of(dataset, name)[dataset.person_of_row]
@@ -189,12 +194,8 @@ class _Inference:
     def _split(self, name: GroupName) -> _Fact:
         if isinstance(name, GroupReference):
             return _Fact(name.property, name.bucket)
-        if "=" not in name or _fold(name) in self.stated:
+        if "=" not in name or fold_value(name) in self.stated:
             return _Fact(name.strip(), None)
         dividers = [at for at, character in enumerate(name) if character == "="]
-        at = next((at for at in dividers if _fold(name[:at]) in self.stated), dividers[0])
+        at = next((at for at in dividers if fold_value(name[:at]) in self.stated), dividers[0])
         return _Fact(name[:at].strip(), name[at + 1 :].strip())
-
-
-def _fold(text: str) -> str:
-    return " ".join(text.split()).casefold()

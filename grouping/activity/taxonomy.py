@@ -4,6 +4,7 @@ from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
 from podium.errors import InputError, Problem
+from podium.tables.cells import fold_value
 from podium.tables.fields import pick_fields
 from podium.tables.read import TableSource, read_table
 
@@ -19,10 +20,10 @@ class Taxonomy(NamedTuple):
     """A category's title and those of all its ancestors, by its folded alias and by its folded title."""
 
     def knows(self, category: str) -> bool:
-        return _fold(category) in self.lineages
+        return fold_value(category) in self.lineages
 
     def lineage(self, category: str) -> list[str]:
-        return self.lineages.get(_fold(category), [category])
+        return self.lineages.get(fold_value(category), [category])
 
 
 def read_taxonomy(source: TableSource, *, encoding: str | None = None) -> Taxonomy:
@@ -35,11 +36,11 @@ def read_taxonomy(source: TableSource, *, encoding: str | None = None) -> Taxono
         if entry["child"] is None:
             raise InputError.from_problems(table.source, [Problem("The row names no child category.", row)])
         named = [name.strip() for name in (entry["parent"] or "").replace("|", ";").split(";") if name.strip()]
-        parents.setdefault(_fold(entry["child"]), set()).update(map(_fold, named))
+        parents.setdefault(fold_value(entry["child"]), set()).update(map(_fold, named))
         for name in (entry["child"], *named):
-            spellings[_fold(name)] = min(name, spellings.get(_fold(name), name))
+            spellings[fold_value(name)] = min(name, spellings.get(fold_value(name), name))
         if entry.get("title"):
-            titles[_fold(entry["child"])] = entry["title"]
+            titles[fold_value(entry["child"])] = entry["title"]
     titles = spellings | titles
 
     try:
@@ -51,9 +52,5 @@ def read_taxonomy(source: TableSource, *, encoding: str | None = None) -> Taxono
     by_title: dict[str, set[str]] = {}
     for alias in from_the_top:
         by_alias[alias] = {titles[alias]}.union(*(by_alias[parent] for parent in parents.get(alias, ())))
-        by_title.setdefault(_fold(titles[alias]), set()).update(by_alias[alias])
+        by_title.setdefault(fold_value(titles[alias]), set()).update(by_alias[alias])
     return Taxonomy(table.source, {name: sorted(lineage) for name, lineage in (by_title | by_alias).items()})
-
-
-def _fold(name: str) -> str:
-    return " ".join(name.split()).casefold()

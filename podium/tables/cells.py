@@ -25,6 +25,11 @@ def fold(name: str) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
 
 
+def fold_value(text: str) -> str:
+    """A name or value without its case and spare spaces."""
+    return " ".join(text.split()).casefold()
+
+
 def one_line(text: str) -> str:
     """`text` with single spaces, composed accents and no invisible characters."""
     if not text.isascii() or "\0" in text:
