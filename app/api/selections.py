@@ -94,7 +94,7 @@ def select_panel(dataset: str, body: Configuration, query: Extent) -> results.Pa
     selection = _select(dataset, body, query)
     result = selection.panel.to_dict(0)
     for person in result["people"]:
-        person["groups"] = person["groups"][: query.groups_each]
+        person["groups"], person["adds"] = person["groups"][: query.groups_each], person["adds"][: query.groups_each]
     return {**result, **groups(selection, query)}
 
 

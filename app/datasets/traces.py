@@ -21,6 +21,7 @@ from podium.app.store.rows import (
     VersionRow,
 )
 from podium.grouping.dataset import Dataset
+from podium.selection.results import Member
 
 # A shorter id, such as 17, would be found in text that is not about its person.
 SHORTEST_ID_IN_PROSE = 5
@@ -100,9 +101,9 @@ class Traces:
             each | {"id": None, "status": "erased"} if each["id"] in gone else each for each in panel.members
         ]
         groups = {(each.name, bucket.key) for each, bucket in self.remaining[panel.version].index.descriptions}
-        seat: Document = {"id": "", "name": mentions.ERASED, "gain": None, "groups": []}
+        seat = Member(id="", name=mentions.ERASED, gain=None, seat="picked", groups=[], adds=[])
         panel.result = panel.result | {
-            "people": [each | seat if each["id"] in gone else each for each in panel.result["people"]],
+            "people": [seat if each["id"] in gone else each for each in panel.result["people"]],
             "reserves": [each for each in panel.result["reserves"] if each["id"] not in gone],
             "groups": [each for each in panel.result["groups"] if (each["property"], each["bucket"]) in groups],
             "warnings": self._prose(panel.result["warnings"]),

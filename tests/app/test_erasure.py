@@ -35,6 +35,7 @@ def test_nothing_is_left_of_an_erased_person(admin, home):
     admin.mark(panel, {gone["id"]: "invited"})
     admin.post(f"{panel}/waves")
     admin.save(dataset, size=30, reserves=10)
+    admin.save(dataset, properties=["city"])
     admin.post(
         f"{dataset}/configurations", {"name": "A", "description": f"Ask {gone['email']}", "exclude": [gone["id"]]}
     )
