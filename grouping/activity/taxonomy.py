@@ -36,7 +36,7 @@ def read_taxonomy(source: TableSource, *, encoding: str | None = None) -> Taxono
         if entry["child"] is None:
             raise InputError.from_problems(table.source, [Problem("The row names no child category.", row)])
         named = [name.strip() for name in (entry["parent"] or "").replace("|", ";").split(";") if name.strip()]
-        parents.setdefault(fold_value(entry["child"]), set()).update(map(_fold, named))
+        parents.setdefault(fold_value(entry["child"]), set()).update(map(fold_value, named))
         for name in (entry["child"], *named):
             spellings[fold_value(name)] = min(name, spellings.get(fold_value(name), name))
         if entry.get("title"):
