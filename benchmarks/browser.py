@@ -34,10 +34,10 @@ TIME_CLICK = """(button) => new Promise((resolve, reject) => {
 })"""
 
 
-def _toggle_times(app: App, pause_ms: int, groups: range) -> list[float]:
+def _toggle_times(app: App, pause_ms: int, rows: range) -> list[float]:
     """Each toggle makes a configuration that the server has not seen, so that no cache answers it."""
     times = []
-    for row in groups:
+    for row in rows:
         app.page.locator(".groups button").nth(row).click()
         app.settle()
         app.page.wait_for_timeout(pause_ms)
@@ -51,24 +51,19 @@ def _toggle_times(app: App, pause_ms: int, groups: range) -> list[float]:
 def _page_rows(app: App, dataset: str, name: str, size: int) -> Iterator[Row]:
     name = f"{name}, size {size}"
     replies: list[Any] = []
+    app.page.on("requestfinished", lambda request: replies.append(request))
+    app.sign_in("designer")
     app.page.goto("about:blank")
-
-    def listen(request: Any) -> None:
-        replies.append(request)
-
-    app.page.on("requestfinished", listen)
     start = time.perf_counter()
     app.go(f"/datasets/{dataset}/panel?c={quote(json.dumps({'size': size}))}")
     app.page.locator("group-detail .bars").wait_for()
     yield Row("open the explanation page", "browser", name, Cost(time.perf_counter() - start))
 
     # After a pause the proof is being worked out, and a toggle must not wait for it.
-    for feature, pause_ms, groups in [("toggle", 0, range(15)), ("toggle after a pause", 800, range(1, 6))]:
-        times = _toggle_times(app, pause_ms, groups)
+    for feature, pause_ms, rows in [("toggle", 0, range(11)), ("toggle after a pause", 750, range(11, 15))]:
+        times = _toggle_times(app, pause_ms, rows)
         note = f"slowest of {len(times)}: {max(times) * 1000:.0f} ms"
         yield Row(feature, "browser", name, Cost(statistics.median(times)), "the budget", TOGGLE_BUDGET, 1, note)
-        app.press("Next groups")
-        app.settle()
 
     app.page.locator("proven-share").get_by_text(re.compile("of the best")).wait_for(timeout=120_000)
     app.members.first.click()
@@ -77,23 +72,22 @@ def _page_rows(app: App, dataset: str, name: str, size: int) -> Iterator[Row]:
     for tab in TABS:
         yield Row(f"open {tab.lower()}", "browser", name, Cost(app.button(tab).evaluate(TIME_CLICK)))
 
-    app.page.remove_listener("requestfinished", listen)
-    largest, request = max(((len(each.response().body()), each) for each in replies), key=lambda pair: pair[0])
-    of_api = max(len(each.response().body()) for each in replies if "/api/" in each.url)
+    sizes = {request: int(request.response().headers.get("content-length", 0)) for request in replies}
+    request, largest = max(sizes.items(), key=lambda pair: pair[1])
+    of_api = max(size for each, size in sizes.items() if "/api/" in each.url)
+    assert of_api > 0
+    assert not app.faults, app.faults
     assert largest <= REPLY_BUDGET, f"{request.url} gave {largest:,} bytes"
     note = f"{largest / 1000:.0f} KB of 200 allowed; the largest from the API is {of_api / 1000:.0f} KB"
     yield Row("largest reply to the page", "browser", name, Cost(request.timing["responseEnd"] / 1000), note=note)
 
 
-def measure(server: Server, yelp: str) -> Iterator[Row]:
-    with chromium() as browser:
-        app = App(browser, server.url).sign_in("designer")
-        for dataset, name, size in [("demo", "demo", 8), (yelp, "yelp", 8), (yelp, "yelp", 100)]:
-            yield from _page_rows(app, dataset, name, size)
-        assert not app.faults, app.faults
-
-
 def run() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as scratch, Server(Path(scratch, "home"), demo=True) as server:
         server.add_user("designer", "designer")
-        yield from measure(server, server.api().upload(workload_file("yelp"))["id"])
+        yelp = server.api().upload(workload_file("yelp"))["id"]
+        with chromium() as browser:
+            for dataset, name, size in [("demo", "demo", 8), (yelp, "yelp", 8), (yelp, "yelp", 100)]:
+                app = App(browser, server.url)
+                yield from _page_rows(app, dataset, name, size)
+                app.context.close()

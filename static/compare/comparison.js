@@ -1,3 +1,4 @@
+import { ACTIVITY_FILES } from "../dataset/upload.js";
 import { path } from "../shared/api.js";
 import { count, tenths } from "../shared/format.js";
 import { isActive } from "../shared/jobs.js";
@@ -20,7 +21,8 @@ export class Evaluations {
     this.api = api;
   }
 
-  start = (datasetId, options) => this.api.post(path`/datasets/${datasetId}/evaluations`, options);
+  start = (datasetId, options, files) =>
+    this.api.upload(path`/datasets/${datasetId}/evaluations`, { ...files, options: JSON.stringify(options) });
   download = (jobId) => this.api.download(path`/jobs/${jobId}/report`);
 
   /** The newest job, or null. */
@@ -65,16 +67,18 @@ function plotOf({ x, x_label, format, series }) {
 export const methodComparison = {
   bindings: { dataset: "<" },
   controller: class {
-    static $inject = ["evaluations", "jobs"];
+    static $inject = ["evaluations", "jobs", "session"];
     latest = new Task();
     request = new Task();
     experiments = EXPERIMENTS;
+    activityFiles = ACTIVITY_FILES;
     chosen = {};
+    files = {};
     strata = [];
     isActive = isActive;
 
-    constructor(evaluations, jobs) {
-      Object.assign(this, { evaluations, jobs });
+    constructor(evaluations, jobs, session) {
+      Object.assign(this, { evaluations, jobs, session });
     }
 
     $onInit() {
@@ -99,7 +103,10 @@ export const methodComparison = {
 
     start() {
       const options = { size: this.size, strata: this.strata, experiments: Object.keys(EXPERIMENTS).filter((key) => this.chosen[key]) };
-      this.request.submit(() => this.evaluations.start(this.dataset.id, options), () => this.load());
+      this.request.submit(() => this.evaluations.start(this.dataset.id, options, this.files), ({ id }) => {
+        this.startedHere = id;
+        this.load();
+      });
     }
 
     download() {
@@ -128,13 +135,21 @@ export const methodComparison = {
               <legend>Slower experiments</legend>
               <label class="plain" ng-repeat="(key, name) in $ctrl.experiments"><input type="checkbox" ng-model="$ctrl.chosen[key]">{{ name }}</label>
             </fieldset>
+            <fieldset class="across">
+              <legend>If the dataset came from ratings, add them again to compare the panels' opinions</legend>
+              <div class="fields">
+                <file-drop ng-repeat="(key, input) in $ctrl.activityFiles" label="{{ input.label }}" hint="{{ input.hint }}"
+                           file="$ctrl.files[key]" on-file="$ctrl.files[key] = file"></file-drop>
+              </div>
+            </fieldset>
           </div>
         </details>
         <error-note error="$ctrl.request.error"></error-note>
       </form>
       <task-state task="$ctrl.latest" empty="!$ctrl.job || $ctrl.job.state === 'cancelled'">
         <when-empty>No comparison yet. Choose a size and press Compare.</when-empty>
-        <job-progress ng-if="$ctrl.isActive($ctrl.job)" job="$ctrl.job" heading="Comparing" cancellable="$ctrl.dataset.can_manage"
+        <job-progress ng-if="$ctrl.isActive($ctrl.job)" job="$ctrl.job" heading="Comparing"
+                      cancellable="$ctrl.session.administers || $ctrl.startedHere === $ctrl.job.id"
                       poll="$ctrl.jobs.read($ctrl.job.id)" on-end="$ctrl.load()"></job-progress>
         <error-note error="$ctrl.job.error"></error-note>
         <div class="stack" ng-if="$ctrl.result">

@@ -1,12 +1,12 @@
 import { path } from "../shared/api.js";
 import { Task } from "../shared/task.js";
 
-const EXTRAS = {
+export const ACTIVITY_FILES = {
   ratings: { label: "Ratings", hint: "Columns: user, item, rating" },
   items: { label: "Items", hint: "Columns: item, category" },
-  taxonomy: { label: "Taxonomy", hint: "Each category's parent" },
-  grouping: { label: "Grouping", hint: "A JSON file of roles, ranges and rules" },
+  taxonomy: { label: "Taxonomy", hint: "Columns: child, parent" },
 };
+const EXTRAS = { ...ACTIVITY_FILES, grouping: { label: "Grouping", hint: "A JSON file of roles, ranges and rules" } };
 
 /** Sends people to a new dataset or, with an id, to a new version. A lone file goes as soon as it is dropped. */
 export const datasetUpload = {

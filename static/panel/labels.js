@@ -2,11 +2,13 @@ import { nameOf } from "./configuration.js";
 
 /** What to call the groups and people that a configuration names by key. Until a label is known, the key stands in. */
 export class Labels {
-  static $inject = ["datasets"];
+  static $inject = ["$rootScope", "datasets"];
   #known = new Map();
 
-  constructor(datasets) {
+  constructor($rootScope, datasets) {
     this.datasets = datasets;
+    // On another page a dataset may be grouped again, which changes what its keys stand for.
+    $rootScope.$on("$routeChangeSuccess", () => this.#known.clear());
   }
 
   rememberGroup(datasetId, reference, label) {

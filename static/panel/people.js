@@ -45,6 +45,7 @@ export const panelPeople = {
         <list-pager pages="$ctrl.everyone" noun="matches"></list-pager>
       </task-state>
       <div class="stack tight" ng-if="!$ctrl.everyone.search">
+        <small>Each with the largest groups that they bring in</small>
         <ol class="list members" aria-label="Members">
           <li ng-repeat="person in $ctrl.members.items track by $index">
             <button type="button" class="entry" aria-pressed="{{ person.id === $ctrl.chosen }}" ng-click="$ctrl.onChoose({person: person})">
@@ -58,6 +59,7 @@ export const panelPeople = {
                         title="Nobody could add a group, so this seat makes the panel more like the population">Spare seat</span>
                 </span>
                 <span class="traits">
+                  <small ng-if="!person.adds.length">Nothing new, but in</small>
                   <group-label class="one-line" text="group.label"
                                ng-repeat="group in (person.adds.length ? person.adds : person.groups) | limitTo: $ctrl.groupsEach track by $index"></group-label>
                 </span>

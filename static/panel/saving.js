@@ -10,6 +10,11 @@ export const saveButtons = {
       Object.assign(this, { $location, configurations, panels, session });
     }
 
+    $onInit() {
+      // If the original is gone, saving simply makes a new configuration.
+      if (this.view.from && this.session.designs) this.configurations.read(this.view.from).then((stored) => (this.original = stored), () => {});
+    }
+
     savePanel() {
       const { configuration, restDays, result } = this.selection;
       const people = result.people.map(({ id }) => id);
@@ -21,14 +26,12 @@ export const saveButtons = {
     }
 
     prepareConfiguration() {
-      const { name, description } = this.selection.configuration;
-      Object.assign(this, { name, description, original: null });
-      // If the original is gone, this is simply a new configuration.
-      if (this.view.from) this.configurations.read(this.view.from).then((stored) => (this.original = stored), () => {});
+      const { name, description } = this.original ?? this.selection.configuration;
+      Object.assign(this, { name, description });
     }
 
     get replaces() {
-      return this.original?.can_manage && this.original.name === this.name;
+      return this.original?.can_manage && this.original.id === this.view.from && this.original.name === this.name;
     }
 
     saveConfiguration() {
@@ -38,14 +41,15 @@ export const saveButtons = {
         : this.configurations.create(this.dataset.id, configuration);
     }
 
-    saved({ id }) {
-      this.view.from = id;
-      this.stored = this.selection;
+    saved(stored) {
+      this.original = stored;
+      this.view.from = stored.id;
+      this.savedSelection = this.selection;
     }
   },
   template: `
     <div class="row" ng-if="$ctrl.session.designs">
-      <dialog-button label="{{ $ctrl.stored === $ctrl.selection ? 'Configuration saved' : 'Save configuration' }}"
+      <dialog-button label="{{ $ctrl.savedSelection === $ctrl.selection ? 'Configuration saved' : 'Save configuration' }}"
                      heading="Save configuration" confirm="{{ $ctrl.replaces ? 'Replace' : 'Save' }}"
                      on-open="$ctrl.prepareConfiguration()" action="$ctrl.saveConfiguration()" on-done="$ctrl.saved(value)">
         <p class="muted">A configuration is the recipe: size, goal, feedback and quotas. Anyone can select with it again.</p>

@@ -78,5 +78,5 @@ export const provenShare = {
     <small ng-if="$ctrl.provable && !$ctrl.proof.value && !$ctrl.proof.error">Proving…</small>
     <small ng-if="$ctrl.proof.error" title="{{ $ctrl.proof.error.message }}">Not proved</small>
     <span ng-if="$ctrl.proof.value">{{ $ctrl.share < 1 ? "≥ " : "" }}{{ $ctrl.share | percent }}
-      <small>{{ $ctrl.selection.configuration.priority.length && !$ctrl.proof.value.optimal ? "of the best, on the first groups" : "of the best, proved" }}</small></span>`,
+      <small>{{ $ctrl.selection.configuration.priority.length && !$ctrl.proof.value.optimal ? "on groups put first" : "of the best, proved" }}</small></span>`,
 };

@@ -34,6 +34,11 @@ FIND_SPILLS = """() => {
 }"""
 
 
+def as_file(name, *lines):
+    """For set_input_files."""
+    return {"name": name, "mimeType": "text/plain", "buffer": "\n".join(lines).encode()}
+
+
 @contextmanager
 def chromium():
     """The one on PATH, or else Playwright's own. With neither, this fails."""

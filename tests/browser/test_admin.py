@@ -6,10 +6,11 @@ import re
 from playwright.sync_api import expect
 
 from tests.app.server import PASSWORD, Api
+from tests.browser.app import as_file
 
 
 def as_json_file(value):
-    return {"name": "configurations.json", "mimeType": "application/json", "buffer": json.dumps(value).encode()}
+    return as_file("configurations.json", json.dumps(value))
 
 
 def test_configurations_are_uploaded_edited_and_downloaded(app, staff):
@@ -63,6 +64,8 @@ def test_versions_and_settings(app, api, staff, staff_file):
 
 
 def test_opt_outs_and_erasure(app, api, staff):
+    configuration = {"size": 3, "keep": ["e2", "e3"]}
+    panel = api.post(f"{staff}/panels", json={"name": "Earlier", "configuration": configuration}).json()
     app.sign_in("admin", "/admin")
     app.follow("Opt-outs and erasure")
     app.sees("Nobody has opted out.")
@@ -81,6 +84,15 @@ def test_opt_outs_and_erasure(app, api, staff):
     app.confirm("Erase for good")
     app.sees("Erased 1 person.")
     app.sees("59 people in")
+
+    app.go(f"/panels/{panel['id']}")
+    expect(app.page.get_by_role("row", name="Colleague 2 Opted out")).to_be_visible()
+    expect(app.page.get_by_role("row", name="Erased")).to_have_count(1)
+    app.press("Explanation")
+    expect(app.members).to_have_count(3)
+    app.press("Invitations")
+    app.press("Replace 2 people")
+    expect(app.page.get_by_text("Replaced")).to_have_count(2)
 
 
 def test_users_tokens_and_passwords(app, api, server):

@@ -43,7 +43,7 @@ def test_a_toggle_changes_the_panel(app, api, demo):
     app.audit("new-panel")
     app.press("Select the panel")
     expect(app.members).to_have_text(names(before))
-    expect(app.page.locator(".traits").first).to_contain_text(before["people"][0]["groups"][0]["label"])
+    expect(app.page.locator(".traits").last).to_contain_text(before["people"][-1]["adds"][0]["label"])
     app.sees(f"{before['coverage']['covered']:,} of {before['coverage']['total']:,}")
     expect(app.page.locator("proven-share")).to_have_text(re.compile(r"\d+%\s+of the best, proved"))
 

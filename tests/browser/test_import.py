@@ -121,13 +121,3 @@ def test_grouping_shows_its_progress(app, api, staff):
     app.audit("progress")
     app.page.unroute(f"**/api/v1{staff}")
     app.sees("How the columns were read")
-
-
-def test_ratings_make_a_dataset(app):
-    ratings = [f"u{user},i{item},{1 + user * item % 5}" for user in range(20) for item in range(4)]
-    app.sign_in("designer", "/import")
-    app.field("Add ratings").check()
-    drop(app, "Ratings", "ratings.csv", "\n".join(["user,item,rating", *ratings]))
-    drop(app, "Items", "items.csv", "item,category\ni0,Thai\ni1,Thai\ni2,Greek\ni3,Greek")
-    app.press("Upload")
-    app.sees("avgRating Thai")

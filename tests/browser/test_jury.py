@@ -4,6 +4,7 @@ import random
 
 from playwright.sync_api import expect
 
+from tests.browser.app import as_file
 from tests.conftest import EXAMPLES
 
 PAID = EXAMPLES / "jurors-paid.csv"
@@ -15,10 +16,6 @@ def jurors(app):
 
 def error(app):
     return app.page.locator("jury-figures dd").first
-
-
-def as_file(name, lines):
-    return {"name": name, "mimeType": "text/csv", "buffer": "\n".join(lines).encode()}
 
 
 def test_from_a_file_and_a_budget_to_a_verdict(app):
@@ -85,16 +82,16 @@ def test_answer_histories_and_retweets(app):
     ]
     app.sign_in("designer", "/juries")
     app.press("Past answers")
-    app.field("Answers").set_input_files(as_file("answers.csv", ["task,worker,label", *answers]))
+    app.field("Answers").set_input_files(as_file("answers.csv", "task,worker,label", *answers))
     truth = [f"t{task},{int(task % 2 == 0)}" for task in range(60)]
-    app.field("Right answers").set_input_files(as_file("truth.csv", ["task,truth", *truth]))
+    app.field("Right answers").set_input_files(as_file("truth.csv", "task,truth", *truth))
     app.press("Find the best jury")
     app.sees("Measured on past answers")
     app.sees("95% interval")
 
     app.press("Retweets")
     retweets = ["retweeter,author", *(f"fan{n},star" for n in range(6)), "fan1,fan2"]
-    app.field("Retweets").set_input_files(as_file("retweets.csv", retweets))
+    app.field("Retweets").set_input_files(as_file("retweets.csv", *retweets))
     app.press("Find the best jury")
     app.sees("Assumed from a ranking")
     expect(jurors(app).first).to_have_text("star")
