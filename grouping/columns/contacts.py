@@ -34,6 +34,8 @@ _STREET = re.compile(
     re.IGNORECASE,
 )
 _POSTCODE = re.compile(r"[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}|[A-Z]\d[A-Z] \d[A-Z]\d")
+_ONLINE = re.compile(r"@[\w.]{2,30}|(?:https?://|www\.)\S+")
+_SURNAME_FIRST = re.compile(r"[^\W\d_][\w'’ -]*, [^\W\d_][\w.'’ -]*")
 _FULL_NAME = re.compile(r"(?:(?:Mr|Mrs|Ms|Dr|Prof)\.? )?([^\W\d_]+)(?: [^\W\d_][\w.'’-]*){1,3}")
 # Enough common given names that a column of full names nearly always holds several.
 _GIVEN_NAMES = frozenset(
@@ -78,9 +80,14 @@ def find_contact(sample: list[str], hint: Hint | None, distinct: int, people: in
         return "phone"
     if digits and (share(_STREET.search) >= 0.3 or (personal and share(_POSTCODE.fullmatch) >= 0.5)):
         return "address"
+    if personal and share(_ONLINE.fullmatch) >= 0.5:
+        return "address"
+    if hint == "person" and personal and share(_is_full_name) >= 0.8:
+        return "name"
     if hint in NAME_HINTS and share(_is_wordy) >= 0.5 and (distinct > 2 or distinct == people):
         return "name"
-    if hint == "address" and len(joined) > 7 * len(texts) and (personal or digits or distinct > 12):
+    varied = personal or distinct > 12 or (digits and 4 * distinct > people)
+    if hint == "address" and len(joined) > 7 * len(texts) and varied:
         return "address"
     if hint in ("postcode", "place") and digits and personal:
         return "address"
@@ -105,6 +112,10 @@ def _is_phone(text: str) -> bool:
 
 def _is_wordy(text: str) -> bool:
     return any(map(str.isalpha, text))
+
+
+def _is_full_name(text: str) -> bool:
+    return text[0].isupper() and bool(_FULL_NAME.fullmatch(text) or _SURNAME_FIRST.fullmatch(text))
 
 
 def _starts_with_given_name(text: str) -> bool:

@@ -27,6 +27,7 @@ _FORMS = {
     form: f"^{_WEEKDAY}{pattern}{_TIME}$"
     for form, pattern in {
         "year first": rf"(?P<year>[12][0-9]{{3}})[-/.](?P<month>[0-9]{{1,2}})[-/.]{_DAY}",
+        "compact": r"(?P<year>(?:19|20)[0-9]{2})(?P<month>0[1-9]|1[0-2])(?P<day>[0-3][0-9])",
         "either": rf"{_DAY}[-/.](?P<month>[0-9]{{1,2}})[-/.]{_YEAR}",
         "day, month name": rf"{_DAY}\.?[ /-]?(?P<month>{_MONTH})[.,]?[ /-]?{_YEAR}",
         "month name, day": rf"(?P<month>{_MONTH})\.? {_DAY},? {_YEAR}",

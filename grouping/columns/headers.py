@@ -7,8 +7,9 @@ from typing import Literal
 from podium.tables.cells import one_line
 
 Hint = Literal[
-    "full name", "first name", "last name", "other name", "email", "phone", "address", "postcode", "place", "ip",
-    "id", "code", "bookkeeping", "export", "weight", "survey weight", "comment", "specify", "date", "time", "amount",
+    "full name", "first name", "last name", "other name", "person",
+    "email", "phone", "region", "address", "postcode", "place", "ip", "id", "code", "bookkeeping", "export", "weight",
+    "survey weight", "comment", "specify", "date", "time", "amount",
 ]  # fmt: skip
 
 _PERSON = "respondent|resp|participant|person|user|member|customer|client|contact|panell?ist|employee|student|recipient"
@@ -29,24 +30,31 @@ _HINTS: dict[Hint, str] = {
     "ip": "ip|(.* )?ip ?addr(ess)?",
     "email": _mentions("e ?mail|courriel|correo"),
     "phone": _mentions(
-        r"(tele|cell)?phone\d?|mobile|cell|tel|fax|whatsapp|telefon\w*|t[ée]l[ée](phone|fono)|handy|contact (number|no)"
+        r"(tele|cell)?phone\d?|mobile|cell|tel|ph|fax|whatsapp|telefon\w*|t[ée]l[ée](phone|fono)"
+        "|handy|contact (number|no)"
     ),
     "postcode": _mentions("zip|zip ?code|post(al)? ?code|plz|code postal"),
+    "region": "(.* )?(address|addr) (.* )?(city|town|county|state|province|region|country|type)",
     "address": _mentions(r"address\d?|addr\d?|street|stra(ss|ß)e|adresse|direcci[óo]n|indirizzo"),
+    "person": f"(\\w+ )?({_PERSON}|patient|volunteer|donor|applicant|attendee|spouse|partner|guardian)|next of kin"
+    "|(.* )?your (full )?name .*",
     "place": "((location|home|geo|gps) )?(lat|latitude|lon|lng|longitude)",
     "bookkeeping": "(.* )?time ?stamp|zeitstempel|horodateur|submit ?date|submission (date|time)|unnamed 0"
     "|(date |time )?(submitted|recorded|modified|updated)( at| on| date| time)|date (submitted|recorded|modified)"
     "|(collector|session|network|response|submission) id|duration (in )?sec(onds|s)?|distribution channel|response type"
     "|external (data )?reference|user agent|(q )?(re ?captcha|relevant id).*"
-    "|.* (first click|last click|page submit|click count)",
+    "|.* (first click|last click|page submit|click count|display order)|(fl|q) ?\\d+ do|(browser )?meta info .*",
     "export": r"(start|end|completion|last modified) ?(date|time)( utc)?|status|progress|finished|user language"
     r"|duration|last ?page|start ?language|seed|token|date (started|created|last action)|custom data( \d)?",
     "survey weight": _mentions(
-        r"(survey|sampl(e|ing)|design|post ?strat\w*|raking|raked|panel|population|p) ?(weight|wt)s?|wgt|wght"
+        r"(survey|sampl(e|ing)|design|post ?strat\w*|raking|raked|panel|population|final|p) ?(weight|wt)s?"
+        "|wgt|wght"
     ),
     "weight": _mentions(r"(weights?|weighting|wt|gewicht|poids|peso)\d*"),
     "id": "(.* )?(id|ids|uid|uuid|guid|pid|identifier|ssn|iban)|id .*|(user|resp|respondent|case|record|household|hh)id"
-    f"|({_PERSON}|household|case|record|row|account|passport|order|serial) (number|no|nr|num|key)",
+    f"|({_PERSON}|household|case|record|row|account|passport|order|serial) (number|no|nr|num|key)"
+    r"|(\w+ |social security |national insurance )(number|nr)|(\w+ )?(ref|reference)"
+    "|column 1",  # pandas and R leave the header of their row names blank
     "code": "(.* )?(code|fips)",
     "specify": r".* (please specify|open ended response|other text)|q\d.* text",
     "comment": _mentions("comments?|notes?|remarks?|feedback|description|bio|explain|describe|suggestions?"),
@@ -77,7 +85,7 @@ def hint_of(header: str | None) -> Hint | None:
         header = re.split(r": | - ", header)[-1]
         if len(header) > LONGEST_HINTED:
             return None
-    match = _HINTED.fullmatch(words(header))
+    match = _HINTED.fullmatch(re.sub(" (optional|required)$", "", words(header)))
     return _HINT_NAMES[match.lastindex - 1] if match and match.lastindex else None
 
 

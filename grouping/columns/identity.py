@@ -53,6 +53,7 @@ def _find_id_column(table: Table, grouping: Grouping) -> str | None:
     for name in sorted((name for name in free if free[name] in ID_HEADERS), key=lambda n: ID_HEADERS.index(free[n])):
         if table.cells[name].null_count() < table.cells.height:
             return name
+    free.pop("column 1", None)  # pandas' row numbers, which stand for other people in the next export
     for name, folded in free.items():
         if folded in LIKELY_ID_HEADERS or (name == names[0] and hint_of(name) == "id" and not _SHARED.search(folded)):
             ids = as_text(table.cells[name])

@@ -12,7 +12,7 @@ from podium.grouping.columns.contacts import find_contact
 from podium.grouping.columns.dates import looks_like_date
 from podium.grouping.columns.missing import known_values, listed_numbers
 from podium.grouping.columns.multi import find_separator, plainest_separator, read_options
-from podium.grouping.columns.quantities import are_plain, number_column, read_dates, read_written_numbers
+from podium.grouping.columns.quantities import are_plain, number_column, read_dates, read_written_numbers, shared_unit
 from podium.grouping.columns.reading import Reading
 from podium.grouping.columns.serials import are_ids, are_serial_numbers, could_be_dialled
 from podium.grouping.columns.values import Values, distinct_values
@@ -82,16 +82,27 @@ def _read_answers(reading: Reading, values: Values) -> ReadColumn:
         return read_boolean(reading.result("boolean", values.rows), values)
     if 2 * sum(map(looks_like_date, sample)) > len(sample) and (dates := read_dates(reading, values)):
         return dates
-    if 2 * sum(map(looks_like_number, sample)) >= len(sample):
-        coded = reading.hint in _CODE_HINTS or any(map(_CODES.fullmatch, sample))
+    paired = _are_paired_options(sample)
+    if 2 * sum(map(looks_like_number, sample)) >= len(sample) or shared_unit(values):
+        coded = reading.hint in _CODE_HINTS or any(map(_CODES.fullmatch, sample)) or paired
         if not coded and (numbers := read_written_numbers(reading, values)):
             return numbers
-    if not reading.column.order and (separator := find_separator(sample)):
+    separator = plainest_separator(sample) if paired else None if reading.column.order else find_separator(sample)
+    if separator:
         return read_options(reading.result("multi", values.rows), values, separator, reading.said.order)
     order = reading.said.order or reading.column.order
     if not (order or reading.wanted) and is_free_text(values, reading.hint):
         return reading.text("text", values)
     return read_category(reading.result("category", values.rows), values, order)
+
+
+def _are_paired_options(sample: list[str]) -> bool:
+    """1,2 and 1,3 beside 2 and 3 are two choices each. Halves and marks, such as 1,5 or 2,0 or 3,7, are not."""
+    if not all(re.fullmatch(r"\d(,\d)?", text) for text in sample):
+        return False
+    pairs = [text.split(",") for text in sample if "," in text]
+    chosen_alone = all(pair[0] < pair[1] and pair[1] in sample for pair in pairs)
+    return chosen_alone and len({pair[1] for pair in pairs}) > 1
 
 
 def _read_as(kind: Kind, reading: Reading, values: Values) -> ReadColumn:

@@ -25,6 +25,7 @@ COUNTRY_CODES = frozenset(
     for second in seconds
 )  # fmt: skip
 REGION_CODES = frozenset({"EU", "EMEA", "APAC", "LATAM"})
+CONTINENT_CODES = frozenset({"AF", "AN", "AS", "EU", "OC", "SA"})
 LOW_CODES = frozenset({-1, -2, -7, -8, -9, -77, -88, -98, -99, -999, -9999})
 HIGH_CODES = frozenset({99, 999, 9999, 99999})
 
@@ -47,7 +48,8 @@ def _real_answers(header: str, others: list[str]) -> Iterable[str]:
     """The markers that mean something beside the `others`: Namibia or North America, and minus beside plus."""
     codes = {text.upper() for text in others}
     countries = len(codes & COUNTRY_CODES) >= 0.9 * len(codes) and not ("state" in header or "province" in header)
-    if (countries and (len(codes) > 1 or "countr" in header)) or codes & REGION_CODES:
+    continents = len(codes) > 1 and codes <= CONTINENT_CODES
+    if (countries and (len(codes) > 1 or "countr" in header)) or continents or codes & REGION_CODES:
         yield "NA"
     if "+" in codes:
         yield from ("-", "--")
@@ -69,6 +71,7 @@ def _code_keys(codes: tuple[str, ...]) -> list[str]:
 def likely_codes(columns: Sequence[ReadColumn]) -> list[Problem]:
     """Point out numbers that stand apart from the answers as missing codes do. A vote of -1, 0 or 1 does not."""
     suspects: dict[int, list[str]] = defaultdict(list)
+    remote = set()
     for column in columns:
         numbers = column.numbers
         if numbers is None or column.kind != "number" or column.role != "diversify" or not len(numbers):
@@ -76,6 +79,8 @@ def likely_codes(columns: Sequence[ReadColumn]) -> list[Problem]:
         low, high = float(numbers.min()), float(numbers.max())
         if low in LOW_CODES and high > min(-low, 5) - 5 * (low < -5) and not ((numbers > low) & (numbers < 0)).any():
             suspects[int(low)].append(column.name)
+            if numbers[numbers > low].min() >= 10:  # such as an age
+                remote.add(int(low))
         if high in HIGH_CODES and low < high / 3 and not ((numbers < high - 2) & (numbers > high / 3)).any():
             suspects[int(high)].append(column.name)
     return [
@@ -84,7 +89,7 @@ def likely_codes(columns: Sequence[ReadColumn]) -> list[Problem]:
             f'"missing": [{code}] to the grouping.'
         )
         for code, names in suspects.items()
-        if len(names) >= 3 or abs(code) >= 99
+        if len(names) >= 3 or abs(code) >= 99 or code in remote
     ]
 
 

@@ -106,7 +106,7 @@ def _choose_names(columns: list[ReadColumn], context: Context) -> list[ReadColum
         first = {hints[at]: at for at in reversed(names) if not context.grouping.column(columns[at].name).role}
         if "first name" not in first and "last name" in first and "full name" in first:  # Name, Surname
             first["first name"] = first.pop("full name")
-        ways: list[list[Hint | None]] = [["full name"], ["first name", "last name"], [None], ["other name"]]
+        ways: list[list[Hint | None]] = [["full name"], ["first name", "last name"], [None], ["person"], ["other name"]]
         chosen = next((found for way in ways if (found := [first[hint] for hint in way if hint in first])), [])
     for at in chosen:
         columns[at] = replace(columns[at], role="name", reason="name")

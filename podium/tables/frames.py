@@ -1,9 +1,11 @@
 """Tables whose cells come with types: DataFrames, and lists of dicts as JSON gives them."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from typing import Any
 
+import numpy as np
 import orjson
 import polars as pl
 
@@ -61,7 +63,10 @@ def _simplify(source: str, column: pl.Series) -> Iterator[pl.Series]:
 
 
 def pandas_table(source: str, frame: Any) -> Table:
-    """Converted column by column, which needs no pyarrow. A named index is a column."""
+    """Converted column by column, which needs no pyarrow. A named index is a column, and one of words is ids."""
+    if frame.index.names == [None] and frame.index.inferred_type == "string" and frame.index.is_unique:
+        has_ids = any(re.search(r"(?:\b|_)id$|I[dD]$", str(header)) for header in frame.columns)
+        frame = frame.rename_axis("index id" if has_ids else "id")
     if any(name is not None for name in frame.index.names):
         frame = frame.reset_index(allow_duplicates=True)
     headers = [": ".join(map(str, header)) if isinstance(header, tuple) else str(header) for header in frame.columns]
@@ -70,7 +75,15 @@ def pandas_table(source: str, frame: Any) -> Table:
         if column.dtype.kind in "biuf" and (values := column.to_numpy()).dtype.name == column.dtype.name:
             columns.append(pl.Series(name, values))
             continue
-        cells = series_of(name, column.astype(object).where(column.notna(), None).tolist())
+        if column.dtype.kind == "m":
+            columns.append(pl.Series(name, column.dt.total_seconds().to_numpy(float, na_value=np.nan)))
+            continue
+        values = column.astype(object).where(column.notna(), None).tolist()
+        if set(map(type, values)) - {type(None)} == {dict}:
+            nested = _record_columns(source, [value or {} for value in values], (name,))
+            columns += [cells.alias(key) for key, cells in nested if key not in headers]
+            continue
+        cells = series_of(name, values)
         if getattr(column.dtype, "ordered", False) and cells.dtype == pl.String:
             order = series_of(name, column.dtype.categories.tolist()).cast(pl.String)
             cells = cells.cast(pl.Enum(order.unique(maintain_order=True)))
@@ -108,6 +121,8 @@ def _record_columns(
 def series_of(name: str, values: list[Any]) -> pl.Series:
     """Python values as one type. A mixture is text."""
     kinds = set(map(type, values)) - {type(None)}
+    if np.ndarray in kinds:  # as pandas reads a list from Parquet
+        return series_of(name, [value.tolist() if isinstance(value, np.ndarray) else value for value in values])
     try:
         if kinds <= {str} or kinds == {bool}:
             return pl.Series(name, values, pl.Boolean if bool in kinds else pl.String)

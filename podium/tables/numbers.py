@@ -60,9 +60,11 @@ def parse_numbers(texts: pl.Series, decimal: DecimalMark | None = None) -> Numbe
     frame = frame.with_columns(pl.col("bare").str.contains(shape).alias(mark) for mark, shape in _SHAPES.items())
     points, commas = (frame["."] & ~frame[","]).sum(), (frame[","] & ~frame["."]).sum()
 
+    either = pl.col("bare").str.contains(EITHER_WAY)
+    if not (points or commas or decimal):
+        decimal = _mark_by_size(frame["bare"], frame.filter(either)["bare"])
     mark: DecimalMark = "," if commas > points else "." if points else decimal or "."
     other: DecimalMark = "." if mark == "," else ","
-    either = pl.col("bare").str.contains(EITHER_WAY)
     number = pl.when(pl.col(mark)).then(_value(mark)).when(pl.col(other)).then(_value(other))
     value = pl.when(pl.col("percent")).then((number / 100).round_sig_figs(15)).otherwise(number)
     values = frame.select(pl.when(value.is_finite()).then(value).alias(texts.name)).to_series()
@@ -73,6 +75,14 @@ def parse_numbers(texts: pl.Series, decimal: DecimalMark | None = None) -> Numbe
         unsure = frame.filter(either & pl.col("text").str.contains(r"^[^$£]*(,|\.000)"))["text"]
         doubt = unsure.sort()[0] if len(unsure) else None
     return Numbers(values, mark, doubt)
+
+
+def _mark_by_size(texts: pl.Series, either_way: pl.Series) -> DecimalMark | None:
+    """Beside 950, 1.250 is a larger amount. A column of decimals would also hold some shorter ones."""
+    marks = either_way.str.extract("([.,])").unique()
+    if len(marks) != 1 or not texts.str.contains("^[-+]?[1-9][0-9]{2,}$").any():
+        return None
+    return "," if marks[0] == "." else "."
 
 
 def _value(mark: DecimalMark) -> pl.Expr:

@@ -4,6 +4,7 @@ import codecs
 import gzip
 import io
 import os
+import re
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,6 +15,8 @@ from podium.tables.limits import check_unpacked
 
 BLOCK_BYTES = 16 << 20
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # of those that fit, the first is taken: almost any bytes fit cp1252
+# Other single-byte encodings, read as cp1252: a word of accented letters alone, or a sign in the middle of a word.
+_GARBLED = re.compile(r"[À-ÿ]{5}|[A-Za-z][³¹¶‡†\u02c6‰\xb8Ÿ][a-z]|[a-z][ŸŽ]|[a-z]{4}³")
 
 
 class _Gunzipped(io.RawIOBase):
@@ -93,7 +96,13 @@ def _detect(block: bytes, source: str) -> str:
     matches = from_bytes(block, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False)
     if not matches:
         raise InputError(f"{source} is not text in UTF-8, UTF-16 or cp1252. Save it as UTF-8, or name its `encoding`.")
-    return min((match.encoding for match in matches), key=ENCODINGS.index)
+    match = min(matches, key=lambda match: ENCODINGS.index(match.encoding))
+    if match.encoding == "cp1252" and _GARBLED.search(str(match)):
+        raise InputError(
+            f"{source} is not text in UTF-8 or UTF-16, and reads as nonsense in cp1252. Save it as UTF-8, or name its "
+            "`encoding`, such as cp1250, cp1251, mac-roman or, if it is right after all, cp1252."
+        )
+    return match.encoding
 
 
 def _decoder(encoding: str) -> codecs.IncrementalDecoder:

@@ -347,3 +347,11 @@ def test_a_damaged_file_gives_a_table_or_a_message(tmp_path_factory, whole, wher
     path = tmp_path_factory.getbasetemp() / "damaged"
     path.write_bytes(damaged)
     assert_table_or_message(path)
+
+
+@pytest.mark.parametrize(("town", "encoding"), [("Москва", "cp1251"), ("Wrocław", "cp1250"), ("Zürich", "mac-roman")])
+def test_another_single_byte_encoding_is_not_taken_for_cp1252(read, town, encoding):
+    contents = f"id,town\n1,{town}\n".encode(encoding)
+    with pytest.raises(InputError, match="name its `encoding`"):
+        read(contents)
+    assert read(contents, encoding=encoding).cells["town"].to_list() == [town]

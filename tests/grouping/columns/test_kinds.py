@@ -173,8 +173,7 @@ def test_the_decimal_mark_comes_from_the_table_or_the_grouping():
     pay = ["52.000", "950", "1.250"]
     assert read_all({"pay": pay, "m": ["1,8", "1,75", "2"]})[0]["pay"].numbers.tolist() == [52_000, 950, 1250]
     assert read_all({"pay": pay}, decimal=",")[0]["pay"].numbers.tolist() == [52_000, 950, 1250]
-    assert "Set `decimal`" in read_all({"pay": pay})[1][0]
-    assert "Set `decimal`" in read_all({"pay": ["1,250", "950"]})[1][0]
+    assert "Set `decimal`" in read_all({"pay": ["1,250", "2,950"]})[1][0]
     assert read_all({"pay": ["$1,250", "$950"], "x": ["1.234", "2.345"]})[1] == []
 
 
