@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, WithJsonSchema, field_validator, model_validator
 
-from podium.config.schema import GroupName, Schema
+from podium.config.schema import GroupName, GroupNames, Schema, Text, Texts, as_list
 
 FORMAT = 1
 PERCENTAGE = r"^(100(\.0{1,9})?|[0-9]{1,2}(\.[0-9]{1,9})?)%$"
@@ -27,6 +27,13 @@ Seats = Annotated[
 ]
 
 
+def _share(given: object) -> object:
+    return f"{given.removesuffix('%').strip()}e-2" if isinstance(given, str) and given.endswith("%") else given
+
+
+Share = Annotated[float, Field(ge=0, le=1e15), BeforeValidator(_share)]
+
+
 class Quota(Schema):
     """The fewest and the most seats for a group or a range of a number."""
 
@@ -42,9 +49,9 @@ class Quota(Schema):
         """Accept a quota written as a row of a quota table."""
         if not isinstance(given, dict) or "property" not in given or "group" in given:
             return given
-        rest = dict(given)
+        rest = {key: value for key, value in given.items() if value == value}  # pandas has NaN for a blank
         bucket = rest.pop("bucket" if "bucket" in rest else "value", None)
-        return {"group": {"property": rest.pop("property"), "bucket": bucket}, **rest}
+        return {"group": {"property": rest.pop("property", None), "bucket": bucket}, **rest}
 
 
 class Configuration(Schema):
@@ -64,23 +71,23 @@ class Configuration(Schema):
     """How many people cover a group: one (single, the default), or its share of the seats (prop)."""
     search: Literal["greedy", "swap", "exact"] | None = None
     """How hard to search. The default is greedy for cover and swap for mirror."""
-    properties: tuple[str, ...] = ()
+    properties: Texts = ()
     """Score only the properties that match these glob patterns."""
-    must: tuple[GroupName, ...] = ()
+    must: GroupNames = ()
     """Select only members of these groups: any within a property, all across properties."""
-    must_not: tuple[GroupName, ...] = ()
+    must_not: GroupNames = ()
     """Select no member of these groups."""
-    priority: tuple[GroupName, ...] = ()
+    priority: GroupNames = ()
     """Serve these groups before any other."""
-    ignore: tuple[GroupName, ...] = ()
+    ignore: GroupNames = ()
     """Leave these groups out of the score."""
-    keep: tuple[str, ...] = ()
+    keep: Texts = ()
     """Ids of people who have a seat already."""
-    exclude: tuple[str, ...] = ()
+    exclude: Texts = ()
     """Ids of people never to select."""
-    earlier: tuple[str, ...] = ()
+    earlier: Texts = ()
     """Ids of people in earlier waves. They count as coverage and take no seat."""
-    quotas: tuple[Quota, ...] = Field(default=(), max_length=1000)
+    quotas: Annotated[tuple[Quota, ...], Field(max_length=1000), BeforeValidator(as_list)] = ()
     """The fewest and the most seats for groups."""
     one_per: str | None = None
     """A column, such as household, whose values may each have one seat."""
@@ -88,7 +95,7 @@ class Configuration(Schema):
     """How many stand-ins to rank."""
     weight_by: str | None = None
     """A column of survey weights that gives the population's shares."""
-    targets: dict[str, dict[str, Annotated[float, Field(ge=0, le=1e15)]]] = Field(default_factory=dict)
+    targets: dict[str, dict[Text, Share]] = Field(default_factory=dict)
     """Shares to mirror from outside, such as a census: {"sex": {"F": 0.51, "M": 0.49}}."""
     certify: bool = False
     """Prove an upper bound on the best score."""
@@ -96,13 +103,6 @@ class Configuration(Schema):
     """Breaks ties. The same seed gives the same panel."""
     format: int = Field(default=FORMAT, ge=1)
     """The version of this file format."""
-
-    @field_validator(
-        "properties", "must", "must_not", "priority", "ignore", "keep", "exclude", "earlier", mode="before"
-    )
-    @classmethod
-    def _one_is_a_list_of_one(cls, given: Any) -> Any:
-        return [given] if isinstance(given, str | dict) else given
 
     @field_validator("size", "reserves", mode="before")
     @classmethod

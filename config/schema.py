@@ -1,10 +1,11 @@
 """What all of Podium's schemas share: strictness, readable errors, and the way a group is named."""
 
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
 import orjson
-from pydantic import BaseModel, ConfigDict, Discriminator, Tag, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Discriminator, Tag, ValidationError
 
 from podium.errors import PROBLEMS_SHOWN, ConfigurationError, suggest
 
@@ -58,11 +59,31 @@ def read_json(path: str | Path) -> Any:
         raise ConfigurationError(f"{Path(path).name} is not valid JSON in UTF-8: {error}.") from None
 
 
+def _as_text(given: object) -> object:
+    """An id or a bucket as a table's cell would read, though it comes from numpy or pandas: 7.0 is "7"."""
+    if hasattr(given, "item") and getattr(given, "ndim", None) == 0:
+        given = given.item()
+    if isinstance(given, bool):
+        return str(given).lower()
+    return int(given) if isinstance(given, float) and given.is_integer() else given
+
+
+def as_list(given: object) -> object:
+    """One item is a list of one, and nothing an empty list."""
+    if given is None:
+        return ()
+    return [given] if isinstance(given, str | Mapping | Schema) or not isinstance(given, Iterable) else given
+
+
+Text = Annotated[str, BeforeValidator(_as_text)]
+Texts = Annotated[tuple[Text, ...], BeforeValidator(as_list)]
+
+
 class GroupReference(Schema):
     """A group, named in two parts."""
 
     property: str
-    bucket: str | None = None
+    bucket: Text | None = None
     """A bucket's key, or a range of a number such as 18..29. Without it, all the property's buckets."""
 
     def __str__(self) -> str:
@@ -77,3 +98,4 @@ def _form_of_name(name: object) -> str:
 GroupName = Annotated[
     Annotated[str, Tag("<text>")] | Annotated[GroupReference, Tag("<object>")], Discriminator(_form_of_name)
 ]
+GroupNames = Annotated[tuple[GroupName, ...], BeforeValidator(as_list)]

@@ -9,7 +9,7 @@ import numpy as np
 from podium.config.schema import GroupName
 from podium.errors import ConfigurationError
 from podium.grouping.index import Mask
-from podium.grouping.names import Named, resolve
+from podium.grouping.names import DATE_RANGES, Named, resolve
 
 if TYPE_CHECKING:
     from podium.grouping.dataset import Dataset
@@ -46,6 +46,9 @@ def members_of(dataset: "Dataset", name: GroupName | Named) -> Mask:
     if named.limits is None:
         return dataset.index.in_any(named.groups)
     numbers = dataset.numbers(named.property)
+    if (is_date := dataset.column(named.property).kind == "date") != named.has_dates():
+        holds = f"dates. {DATE_RANGES}" if is_date else "numbers, not dates."
+        raise ConfigurationError(f"{str(named)!r}: the column holds {holds}", code="unknown_group")
     return (numbers >= named.limits[0]) & (numbers <= named.limits[1])
 
 

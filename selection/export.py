@@ -24,7 +24,9 @@ def read_member_ids(dataset: Dataset, source: TableSource) -> list[str]:
     id_column, reserve = dataset.id_column or _added(dataset, "id"), _added(dataset, "reserve")
     cells = pick_fields(read_table(source), required={id_column: ["id"]}, optional={reserve: []}).cells
     members = cells.filter(pl.col(reserve).is_null()) if reserve in cells.columns else cells
-    return members[id_column].drop_nulls().to_list()
+    ids = members[id_column].drop_nulls()
+    # A CSV file has an apostrophe before an id that Excel would run, such as @ann or a phone number.
+    return ids.zip_with(pl.Series(dataset.look_up(ids) >= 0), ids.str.strip_prefix("'")).to_list()
 
 
 def _added(dataset: Dataset, name: str) -> str:

@@ -80,7 +80,10 @@ class Panel:
 
     @property
     def warnings(self) -> list[str]:
-        return [*(self.instance.quotas.warnings if self.instance.quotas else ()), *self._outcome.warnings]
+        warnings = [*(self.instance.quotas.warnings if self.instance.quotas else ()), *self._outcome.warnings]
+        if len(self.reserves) < (wanted := self.configuration.reserves):
+            warnings.append(f"Only {len(self.reserves):,} of {wanted:,} reserves: nobody else is eligible.")
+        return warnings
 
     @lazy
     def reserves(self) -> list[int]:
@@ -160,9 +163,9 @@ class Panel:
         instance = Instance(self.dataset, self.configuration.changed(**keys))
         return Panel(instance, search(instance))
 
-    def replace(self, declined: str | Iterable[str]) -> "Panel":
+    def replace(self, declined: str | int | Iterable[str | int]) -> "Panel":
         """Keep everyone else, and fill the gaps that those who declined leave."""
-        gone = [declined] if isinstance(declined, str) else [str(person_id) for person_id in declined]
+        gone = self.configuration.changed(exclude=declined).exclude
         staying = [person_id for person_id in self.ids if person_id not in gone]
         return self.changed(keep=staying, exclude=[*self.configuration.exclude, *gone])
 

@@ -17,6 +17,8 @@ def read_quotas(source: TableSource, *, name: str | None = None) -> list[Quota]:
     table = pick_fields(read_table(source, name=name), required=HEADERS, optional=LIMITS)
     if not LIMITS.keys() & set(table.cells.columns):
         raise InputError(f"{table.source} has neither a min nor a max column. Use the header property,value,min,max.")
+    if not table.cells.height:
+        raise InputError(f"{table.source} holds no quotas: it has no rows under its header.")
     quotas, problems = [], []
     for row_number, row in zip(table.row_numbers, table.cells.iter_rows(named=True), strict=True):
         if row["property"] is None:

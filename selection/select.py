@@ -28,7 +28,7 @@ def select(source: PeopleSource, configuration: ConfigurationSource = None, **ke
 
 
 def configure(configuration: ConfigurationSource = None, **keys: Any) -> Configuration:
-    if not isinstance(keys.get("quotas", ()), list | tuple):
+    if not isinstance(keys.get("quotas"), list | tuple | Mapping | None):
         keys["quotas"] = read_quotas(keys["quotas"])
     if configuration is None:
         return Configuration.parse(keys)
