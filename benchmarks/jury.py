@@ -17,6 +17,7 @@ from podium import jury_error_rate, select_jury
 from podium.jury.compile import compile_kernels
 from podium.jury.ranking import hits, pagerank
 from podium.jury.retweets import read_retweets
+from podium.jury.sources import Reader
 
 PAID = ROOT / "examples" / "jurors-paid.csv"
 RETWEETS = DATA / "retweets" / "retweet-digraph.edges.gz"
@@ -111,7 +112,7 @@ def from_answers() -> Iterator[Row]:
 
 
 def from_retweets() -> Iterator[Row]:
-    graph = read_retweets(RETWEETS, "author-first", [])
+    graph = read_retweets(RETWEETS, "author-first", Reader())
     peer = nx.DiGraph()
     peer.add_weighted_edges_from(zip(graph.retweeters.tolist(), graph.authors.tolist(), graph.counts, strict=True))
     rankings = [

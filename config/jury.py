@@ -3,9 +3,9 @@
 import re
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
-from podium.config.schema import GroupName, Schema
+from podium.config.schema import GroupNames, Schema, Texts
 
 MOST_SEATS = 50_001
 
@@ -44,11 +44,11 @@ class JuryOptions(Schema):
     """The candidates' column of error rates, if it is not called error_rate."""
     cost_column: str | None = None
     """The candidates' column of prices, if it is not called cost."""
-    must: tuple[GroupName, ...] = ()
+    must: GroupNames = ()
     """Ask only members of these groups: any within a property, all across properties."""
-    must_not: tuple[GroupName, ...] = ()
+    must_not: GroupNames = ()
     """Ask no member of these groups."""
-    exclude: tuple[str, ...] = ()
+    exclude: Texts = ()
     """Ids of people never to ask."""
     direction: Literal["author-first", "retweeter-first"] = "author-first"
     """Who stands first in a row of retweets, where no header says so."""
@@ -62,11 +62,10 @@ class JuryOptions(Schema):
     """Add the curves of error against size and against budget to the result."""
     seed: int = Field(default=0, ge=0, lt=2**63)
     """Decides which tasks of an answer history are held out together."""
-
-    @field_validator("must", "must_not", "exclude", mode="before")
-    @classmethod
-    def _wrap_single_value(cls, given: Any) -> Any:
-        return [given] if isinstance(given, str | dict) else given
+    encoding: str | None = None
+    """The files' text encoding, where it is not recognised."""
+    sheet: str | None = None
+    """The sheet to read in a workbook that has several."""
 
     @model_validator(mode="after")
     def _refuse_contradictions(self) -> Self:

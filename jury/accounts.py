@@ -6,7 +6,7 @@ import polars as pl
 
 from podium.errors import InputError
 from podium.grouping.columns.dates import parse_dates, shown_order
-from podium.jury.sources import PERSON, handles, read_source, refuse_blanks, refuse_repeats, refuse_rows
+from podium.jury.sources import PERSON, Reader, handles, refuse_blanks, refuse_repeats, refuse_rows
 from podium.tables.fields import pick_fields
 from podium.tables.numbers import read_numbers
 from podium.tables.read import TableSource
@@ -19,9 +19,9 @@ FIELDS = {
 NAMES = ["screen name", "username", "handle"]
 
 
-def read_accounts(source: TableSource, warnings: list[str]) -> pl.DataFrame:
+def read_accounts(source: TableSource, reader: Reader) -> pl.DataFrame:
     """Columns id and cost. The price, from 0.01 to 1, is the mean of the account's percentiles in age and in posts."""
-    table = read_source(source, "The list of accounts", warnings)
+    table = reader.table(source, "The list of accounts")
     table = pick_fields(table, {"id": PERSON, **FIELDS}, {"alias": NAMES})
     refuse_blanks(table, "id", "created_at")
     refuse_repeats(table, handles(table.cells["id"]), "id")

@@ -1,40 +1,49 @@
 """Candidates with their error rates and prices, from a list of them or from a dataset's people."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
+from podium.config.grouping import Grouping
 from podium.config.jury import JuryOptions
 from podium.errors import ConfigurationError, InputError
+from podium.grouping.columns.headers import words
+from podium.grouping.columns.identity import profiles_from_table
 from podium.grouping.dataset import Dataset
 from podium.grouping.filters import apply_filters
 from podium.grouping.load import DEMO, load
-from podium.jury.sources import PERSON, read_source, refuse_blanks, refuse_repeats, refuse_rows
-from podium.tables.cells import fold
+from podium.grouping.source import Source
+from podium.jury.sources import PERSON, Reader, refuse_blanks, refuse_repeats, refuse_rows
+from podium.progress import silent
+from podium.tables.cells import as_text, fold
 from podium.tables.fields import pick_fields
 from podium.tables.numbers import read_numbers
 from podium.tables.read import TableSource
 from podium.tables.table import Table
 
 RATE = ["error rate", "error", "individual error rate", "error probability", "epsilon", "ε"]
+ACCURACY = ["accuracy", "acc"]  # the complement of an error rate
 COST = ["cost", "price", "fee", "pay", "payment", "requirement", "cost per call", "price per call"]
 COST += [f"{word} {currency}" for word in COST[:3] for currency in ("usd", "eur", "gbp")]
 
 
 def read_candidates(
-    source: TableSource | Dataset, options: JuryOptions, rated: bool, warnings: list[str]
+    source: TableSource | Dataset, options: JuryOptions, reader: Reader, *, rated: bool, priced: bool
 ) -> pl.DataFrame:
-    """Columns id, cost if there are prices, and error_rate if `rated`."""
+    """Columns id, cost if there are prices, and error_rate if `rated`. With `priced`, a budget needs the prices."""
     is_folder = isinstance(source, str | os.PathLike) and (Path(source).is_dir() or source == DEMO)
-    names_columns = options.must or options.must_not or options.rate_column or options.cost_column
-    if isinstance(source, Dataset) or is_folder or names_columns:
-        return _people(load(source), options, rated, warnings)
-    table = read_source(source, "The list of candidates", warnings)
+    if isinstance(source, Dataset) or is_folder:
+        return _people(load(source), options, reader.warnings, rated=rated, priced=priced)
+    table = reader.table(source, "The list of candidates")
+    table = replace(table, cells=table.cells.rename(lambda name: _unwrapped(name, table)))
+    if options.must or options.must_not or options.rate_column or options.cost_column:
+        return _people(_as_dataset(table, options), options, reader.warnings, rated=rated, priced=priced)
     listed = listed_jurors(table, rated=rated, priced=True)
-    if options.budget is not None and "cost" not in listed and table.cells.width > 2 and rated:
+    if priced and "cost" not in listed and table.cells.width > 1 + rated:
         raise InputError(
             f"{table.source} has no prices to hold against the budget. "
             "Give them in a column named 'cost', or name it as cost_column."
@@ -43,26 +52,75 @@ def read_candidates(
 
 
 def listed_jurors(table: Table, *, rated: bool, priced: bool) -> pl.DataFrame:
-    in_percent = any("%" in header and fold(header) in map(fold, RATE) for header in table.cells.columns)
-    required = {"id": PERSON, "error_rate": RATE} if rated else {"id": PERSON}
-    table = pick_fields(table, required, {"cost": COST} if priced else {})
+    rate_column, cost_column = _rate_and_cost(table.cells.columns, JuryOptions())
+    required = {"id": PERSON, "error_rate": [*RATE, *ACCURACY]} if rated else {"id": PERSON}
+    table = _plainly(table, rate_column if rated else None, cost_column if priced else None)
+    table = pick_fields(table, required, {"cost": [cost_column]} if priced and cost_column else {})
     refuse_blanks(table, "id")
     refuse_repeats(table, table.cells["id"], "id")
     listed = table.cells.select("id")
     if rated:
         rates = read_numbers(table, "error_rate")
-        if in_percent:
-            rates = rates.zip_with(table.cells["error_rate"].str.ends_with("%"), (rates / 100).round_sig_figs(15))
         refuse_rows(table, rates.is_null(), "error_rate", lambda _: "The error rate is missing. Fill it in.")
         refuse_rows(table, ~rates.is_between(0, 1), "error_rate", _not_a_rate)
-        listed = listed.with_columns(error_rate=rates)
+        listed = listed.with_columns(error_rate=_error_rates(rates, rate_column))
     if "cost" in table.cells and table.cells["cost"].count():
-        table = replace(table, cells=table.cells.with_columns(pl.col("cost").str.replace("(?i)^free$", "0")))
         costs = read_numbers(table, "cost")
         refuse_rows(table, costs.is_null(), "cost", lambda _: "The price is missing. Write 0 for a free juror.")
         refuse_rows(table, ~costs.is_between(0, 1e15), "cost", _not_a_price)
         listed = listed.with_columns(cost=costs)
     return listed
+
+
+def _rate_and_cost(headers: Sequence[str], options: JuryOptions) -> tuple[str | None, str | None]:
+    """The columns that the options name, else those with a usual name. A lone `price per 1k tokens` is the price."""
+    known = {fold(header): header for header in sorted(headers, key=len, reverse=True)}
+
+    def find(named: str | None, usual: list[str]) -> str | None:
+        if named:
+            return named if named in headers else known.get(fold(named), named)
+        return next((known[name] for name in map(fold, usual) if name in known), None)
+
+    priced = [header for header in headers if set(COST[:3]).intersection(words(header).split())]
+    return find(options.rate_column, RATE + ACCURACY), find(options.cost_column, COST + priced * (len(priced) == 1))
+
+
+def _plainly(table: Table, rate_column: str | None, cost_column: str | None) -> Table:
+    """With a header's percent sign in its cells, and 0 for free."""
+    cells = table.cells
+    if rate_column in cells.columns and "%" in rate_column:
+        cells = cells.with_columns(as_text(cells[rate_column]).str.replace(r"(\d)\s*$", "$1%"))
+    if cost_column in cells.columns and cells[cost_column].dtype == pl.String:
+        signs = cells[cost_column].str.extract(r"(\p{Sc})").drop_nulls().unique().sort()
+        if len(signs) > 1:
+            raise InputError(f"{table.source} has prices in both {signs[0]} and {signs[1]}. Give them in one currency.")
+        cells = cells.with_columns(cells[cost_column].str.replace(r"(?i)^\s*free\s*$", "0"))
+    return replace(table, cells=cells)
+
+
+def _error_rates(values: pl.Series, column: str | None) -> pl.Series:
+    return (1 - values).round(15) if set(ACCURACY).intersection(words(column or "").split()) else values
+
+
+def _unwrapped(name: str, table: Table) -> str:
+    """A JSON profile's property is known without the object around it."""
+    bare = name.removeprefix("properties.")
+    return name if bare in table.cells else bare
+
+
+def _as_dataset(table: Table, options: JuryOptions) -> Dataset:
+    """Candidates as people in groups, with the ids, rates and prices that they have as a plain list."""
+    from podium.grouping.build import build_dataset
+
+    headers = {fold(header): header for header in table.cells.columns}
+    named = [headers[name] for name in map(fold, PERSON) if name in headers]
+    ids = [name for name in named if table.cells[name].drop_nulls().n_unique() == table.cells.height]
+    table = _plainly(table, *_rate_and_cost(table.cells.columns, options))
+    profiles = profiles_from_table(table, grouping := Grouping())
+    if profiles.id_column is None and ids:
+        grouping = Grouping.parse({"columns": {ids[0]: {"role": "id"}}})
+        profiles = profiles_from_table(table, grouping)
+    return build_dataset(Source(profiles, {}), grouping, silent)
 
 
 def _not_a_rate(cell: str) -> str:
@@ -73,16 +131,14 @@ def _not_a_price(cell: str) -> str:
     return f"{cell} is not a price. A price cannot be negative or above 1e15. Write 0 for a free juror."
 
 
-def _people(dataset: Dataset, options: JuryOptions, rated: bool, warnings: list[str]) -> pl.DataFrame:
+def _people(dataset: Dataset, options: JuryOptions, warnings: list[str], *, rated: bool, priced: bool) -> pl.DataFrame:
     filtered = apply_filters(dataset, options.must, options.must_not)
     if not filtered.eligible.any():
         raise ConfigurationError(f"Nobody is left to ask: {filtered.account()}. Remove a filter.")
-    names = {fold(column.name): column.name for column in dataset.columns}
-    rate_column = options.rate_column or next((names[fold(name)] for name in RATE if fold(name) in names), None)
-    cost_column = options.cost_column or next((names[fold(name)] for name in COST if fold(name) in names), None)
+    rate_column, cost_column = _rate_and_cost([column.name for column in dataset.columns], options)
     if rated and not rate_column:
         raise ConfigurationError("Name the column that holds the people's error rates as rate_column.")
-    if options.budget is not None and rated and not cost_column:
+    if priced and not cost_column:
         raise ConfigurationError("A budget needs prices. Name the column that holds them as cost_column.")
 
     people = pl.DataFrame({"id": dataset.ids})
@@ -96,6 +152,8 @@ def _people(dataset: Dataset, options: JuryOptions, rated: bool, warnings: list[
                     f"Person {dataset.ids[person]!r}, column {column!r}: {complaint(f'{values[person]:g}')}"
                 )
             people = people.with_columns(pl.Series(field, values, nan_to_null=True))
+    if rated:
+        people = people.with_columns(_error_rates(people["error_rate"], rate_column))
     people = people.filter(pl.Series(filtered.eligible))
     known = people.drop_nulls()
     needed = " or ".join(repr(column) for _, column, _, _ in wanted if column)

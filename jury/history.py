@@ -10,8 +10,9 @@ from podium.jury.arrays import Floats, Integers
 from podium.jury.dawid_skene import infer_truth
 from podium.jury.sources import (
     PERSON,
+    Reader,
+    meanings,
     plain_labels,
-    read_source,
     refuse_blanks,
     refuse_rows,
     refuse_third_label,
@@ -81,46 +82,50 @@ def smoothed_rates(wrong: Floats | Integers, answered: Integers) -> Floats:
     return (wrong + strength * mean) / (answered + strength)
 
 
-def read_history(answers: TableSource, truth: TableSource | None, warnings: list[str]) -> History:
-    table = read_source(answers, "The list of answers", warnings)
+def read_history(answers: TableSource, truth: TableSource | None, reader: Reader) -> History:
+    table = reader.table(answers, "The list of answers")
     table = _labelled(pick_fields(table, {"task": TASK, "worker": PERSON, "label": LABEL}), ["task", "worker"], "label")
     cells = table.cells
     if truth is not None:
-        gold = read_source(truth, "The list of right answers", warnings)
+        gold = reader.table(truth, "The list of right answers")
         gold = _labelled(pick_fields(gold, {"task": [*TASK, "id"], "truth": TRUTH}), ["task"], "truth")
         refuse_third_label(f"{table.source} and {gold.source}", pl.concat([cells["label"], gold.cells["truth"]]))
         cells = cells.join(gold.cells, on="task")
         if not cells.height:
             raise InputError(f"No task in {gold.source} was answered in {table.source}. Check that their ids match.")
+        if unanswered := gold.cells.height - cells["task"].n_unique():
+            reader.warnings.append(f"Nobody answered {unanswered:,} of the tasks in {gold.source}.")
         if unrated := table.cells["worker"].n_unique() - cells["worker"].n_unique():
-            warnings.append(f"{unrated:,} of the workers answered no task whose truth is given, and were left out.")
+            reader.warnings.append(f"{unrated:,} of the workers answered no task with a truth, and were left out.")
 
     # Numbered and sorted by name, so that the order of the rows changes nothing.
     ids = cells["worker"].unique().sort()
     if len(alike := ids.filter(ids.str.to_lowercase().is_duplicated())):
-        warnings.append(f"Workers whose names differ only in case, such as {quoted(alike[0])}, were kept apart.")
+        reader.warnings.append(f"Workers whose names differ only in case, such as {quoted(alike[0])}, were kept apart.")
     cells = cells.with_columns(pl.col("worker", "task").rank("dense").cast(pl.Int64) - 1).sort("worker", "task")
     workers, tasks = cells["worker"].to_numpy(), cells["task"].to_numpy()
+    labels = meanings(cells["label"])
     if truth is not None:
-        agreements = np.where((cells["label"] == cells["truth"]).to_numpy(), 1.0, -1.0)
+        agreements = np.where((labels == meanings(cells["truth"])).to_numpy(), 1.0, -1.0)
         return History(ids, workers, tasks, agreements, np.ones(tasks.max() + 1), inferred=False)
     if np.bincount(tasks).max() < 3:
         raise InputError(
             f"No task in {table.source} has three answers, so nothing tells who was right. Give the truth as well."
         )
-    votes = np.where((cells["label"] == cells["label"].max()).to_numpy(), 1.0, -1.0)
+    votes = np.where((labels == labels.max()).to_numpy(), 1.0, -1.0)
     leanings = 2 * infer_truth(workers, tasks, votes > 0) - 1
     return History(ids, workers, tasks, np.where(leanings[tasks] < 0, -votes, votes), np.abs(leanings), inferred=True)
 
 
 def _labelled(table: Table, keys: list[str], label: str) -> Table:
     """The rows that have a label, each once."""
-    answered = table.cells[label].is_not_null()
+    labels = plain_labels(table.cells[label])
+    answered = labels.is_not_null()
     if not answered.any():
         raise InputError(f"{table.source} has nothing in its column {label!r}.")
-    cells = table.cells.with_columns(plain_labels(table.cells[label]), pl.col(keys).str.normalize("NFKC"))
+    cells = table.cells.with_columns(labels, pl.col(keys).str.normalize("NFKC"))
     cells = cells.with_columns(pl.col("task").str.replace(r"^(\d+)\.0$", "$1"))  # as pandas writes a column with gaps
-    kept = answered & cells.select(pl.struct(pl.all()).is_first_distinct()).to_series()
+    kept = answered & cells.select(pl.struct(*keys, meanings(labels)).is_first_distinct()).to_series()
     table = replace(table, cells=cells.filter(kept), row_numbers=table.row_numbers.filter(kept))
     refuse_blanks(table, *keys)
     refuse_third_label(table.source, table.cells[label])

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from podium.config.jury import JuryOptions
-from podium.errors import ConfigurationError, InputError
+from podium.errors import ConfigurationError, InputError, suggest
 from podium.grouping.dataset import Dataset
 from podium.jury.accounts import read_accounts
 from podium.jury.arrays import Floats
@@ -14,7 +14,8 @@ from podium.jury.candidates import read_candidates
 from podium.jury.history import History, read_history
 from podium.jury.ranking import assumed_rates, hits, pagerank
 from podium.jury.retweets import read_retweets, read_tweets
-from podium.jury.sources import handles
+from podium.jury.sources import Reader, handles
+from podium.tables.cells import quoted
 from podium.tables.read import TableSource
 
 
@@ -43,16 +44,19 @@ def read_pool(
     inputs = {"answers": answers, "retweets": retweets, "tweets": tweets}
     rated_by = [name for name, source in inputs.items() if source is not None]
     _check_inputs(options, rated_by, listed=candidates is not None, with_truth=truth is not None)
-    warnings: list[str] = []
-    listed = None if candidates is None else read_candidates(candidates, options, not rated_by, warnings)
+    reader = Reader(options.encoding, options.sheet)
+    warnings, listed = reader.warnings, None
+    if candidates is not None:
+        priced = options.budget is not None and accounts is None
+        listed = read_candidates(candidates, options, reader, rated=not rated_by, priced=priced)
     history = graph = None
     if answers is not None:
-        history = read_history(answers, truth, warnings)
+        history = read_history(answers, truth, reader)
         pool = history.ids.to_frame("id").with_row_index("worker")
     elif retweets is not None:
-        graph = read_retweets(retweets, options.direction, warnings)
+        graph = read_retweets(retweets, options.direction, reader)
     elif tweets is not None:
-        graph = read_tweets(tweets, warnings)
+        graph = read_tweets(tweets, reader)
     if graph is not None:
         scores = pagerank(graph) if options.ranking == "pagerank" else hits(graph)
         pool = pl.DataFrame(
@@ -66,12 +70,16 @@ def read_pool(
     if accounts is not None:
         if "cost" in pool:
             raise ConfigurationError("Both the candidates and the accounts give prices. Leave out one of them.")
-        pool = _matched(pool, read_accounts(accounts, warnings), "the accounts", warnings, by_handle=True)
+        pool = _matched(pool, read_accounts(accounts, reader), "the accounts", warnings, by_handle=True)
     if options.budget is not None and "cost" not in pool:
         warnings.append("The candidates have no prices, so the budget limits nothing. max_size limits the jury's size.")
 
     ids, excluded = pool["id"], pl.Series(options.exclude, dtype=pl.String)
     ids, excluded = (handles(names) if graph else names.str.normalize("NFKC") for names in (ids, excluded))
+    if not isinstance(candidates, Dataset) and len(strangers := excluded.filter(~excluded.is_in(ids.implode()))):
+        more = f" and {len(strangers) - 1:,} more" if len(strangers) > 1 else ""
+        nearest = suggest(strangers[0], ids[:1000])
+        warnings.append(f"exclude names {quoted(strangers[0])}{more}, but no candidate has that id.{nearest}")
     pool = pool.filter(~ids.is_in(excluded.implode())).sort("id")
     if not pool.height:
         raise ConfigurationError("Every candidate is excluded, so nobody is left to ask.")

@@ -11,7 +11,7 @@ import polars as pl
 
 from podium.errors import InputError
 from podium.jury.arrays import Floats, Integers
-from podium.jury.sources import handles, read_source, refuse_blanks, refuse_rows
+from podium.jury.sources import Reader, handles, refuse_blanks, refuse_rows
 from podium.tables.cells import fold
 from podium.tables.fields import pick_fields
 from podium.tables.numbers import read_numbers
@@ -40,8 +40,8 @@ class RetweetGraph(NamedTuple):
     counts: Floats
 
 
-def read_retweets(source: TableSource, direction: str, warnings: list[str]) -> RetweetGraph:
-    table = _edge_list(source) or read_source(source, "The list of retweets", warnings)
+def read_retweets(source: TableSource, direction: str, reader: Reader) -> RetweetGraph:
+    table = _edge_list(source, reader.encoding) or reader.table(source, "The list of retweets")
     if {fold(name) for name in table.cells.columns} & {"first", *BARE_ENDS["first"]}:
         table = pick_fields(table, BARE_ENDS, COUNT)
         author, retweeter = BARE_ENDS if direction == "author-first" else reversed(BARE_ENDS)
@@ -55,9 +55,9 @@ def read_retweets(source: TableSource, direction: str, warnings: list[str]) -> R
     return _graph(table.source, edges, edges["author"].clear())
 
 
-def read_tweets(source: TableSource, warnings: list[str]) -> RetweetGraph:
+def read_tweets(source: TableSource, reader: Reader) -> RetweetGraph:
     """In u's tweet "RT @a RT @b …", u retweeted a, and a retweeted b."""
-    table = pick_fields(read_source(source, "The list of tweets", warnings), {"user": TWEETER, "text": TEXT})
+    table = pick_fields(reader.table(source, "The list of tweets"), {"user": TWEETER, "text": TEXT})
     # A stream also holds notices, such as deletions, that have neither.
     nameless = table.cells["user"].is_null() & table.cells["text"].is_not_null()
     refuse_rows(table, nameless, "user", lambda _: "This tweet has no author. Fill it in.")
@@ -71,7 +71,7 @@ def read_tweets(source: TableSource, warnings: list[str]) -> RetweetGraph:
     return _graph(table.source, links.select("author", retweeter=retweeter, count=pl.lit(1.0)), tweets["user"])
 
 
-def _edge_list(source: TableSource) -> Table | None:
+def _edge_list(source: TableSource, encoding: str | None) -> Table | None:
     """A text file of "A B" or "A B count" lines. None for anything that is better read as a table."""
     if not isinstance(source, str | os.PathLike):
         return None
@@ -80,7 +80,7 @@ def _edge_list(source: TableSource) -> Table | None:
         with open_bytes(path) as stream:
             if re.match(rb"PK\x03\x04|PAR1|(\xef\xbb\xbf)?\s*[\[{]", stream.read(64)):
                 return None
-    lines = pl.Series(read_text(path).splitlines(), dtype=pl.String).str.strip_chars(' \t,;"\x1a')
+    lines = pl.Series(read_text(path, encoding).splitlines(), dtype=pl.String).str.strip_chars(' \t,;"\x1a')
     used = (lines != "") & ~lines.str.contains("^([#%]|sep=)")
     lines, numbers = lines.filter(used), used.arg_true() + 1
     if not len(lines):

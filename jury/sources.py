@@ -2,25 +2,37 @@
 
 import os
 from collections.abc import Callable
+from dataclasses import dataclass, field
 
 import polars as pl
 
 from podium.errors import PROBLEMS_SHOWN, InputError, Problem
-from podium.tables.cells import quoted
+from podium.tables.cells import MISSING_MARKERS, quoted
 from podium.tables.read import TableSource, read_table
 from podium.tables.table import Table
 
 PERSON = ["worker", "juror", "user", "annotator", "rater", "labeler", "judge", "candidate", "model", "account"]
 PERSON += [f"{word} id" for word in PERSON] + ["screen name", "username", "handle", "name"]
+NO_ANSWER = MISSING_MARKERS | {"abstain", "abstained", "abstention"}
+SYNONYMS = dict.fromkeys(["y", "true", "1"], "yes") | dict.fromkeys(["n", "false", "0"], "no")
 
 
-def read_source(source: TableSource, called: str, warnings: list[str]) -> Table:
-    """A table with at least one row. `called` names it in messages, unless it is a file."""
-    table = read_table(source, name=None if isinstance(source, str | os.PathLike) else called)
-    if not table.cells.height:
-        raise InputError(f"{table.source} has no rows.")
-    warnings += [f"{table.source}: {warning}" for warning in table.warnings]
-    return table
+@dataclass(frozen=True)
+class Reader:
+    """How a jury's inputs are read, and the warnings about them."""
+
+    encoding: str | None = None
+    sheet: str | None = None
+    warnings: list[str] = field(default_factory=list)
+
+    def table(self, source: TableSource, called: str) -> Table:
+        """A table with at least one row. `called` names it in messages, unless it is a file."""
+        name = None if isinstance(source, str | os.PathLike) else called
+        table = read_table(source, encoding=self.encoding, sheet=self.sheet, name=name)
+        if not table.cells.height:
+            raise InputError(f"{table.source} has no rows.")
+        self.warnings.extend(f"{table.source}: {warning}" for warning in table.warnings)
+        return table
 
 
 def refuse_rows(table: Table, faulty: pl.Series, column: str, complaint: Callable[[str], str]) -> None:
@@ -48,17 +60,22 @@ def handles(names: pl.Series) -> pl.Series:
 
 
 def plain_labels(labels: pl.Series) -> pl.Series:
-    """Answers without the differences that a spreadsheet or a typist adds: case, and 1.0 for 1."""
+    """Answers without what a spreadsheet or a typist adds: case, a full stop, 1.0 for 1. Null for no answer."""
     distinct = labels.drop_nulls().unique()
-    plain = (
-        distinct.str.normalize("NFKC").str.strip_chars().str.to_lowercase().str.replace(r"^\+?(-?\d+)([.,]0+)?$", "$1")
-    )
+    plain = distinct.str.normalize("NFKC").str.strip_chars().str.to_lowercase()
+    plain = plain.set(plain.is_in(NO_ANSWER - {"-"} if "+" in plain else NO_ANSWER), None)
+    plain = plain.str.replace(r"\b[.!]$", "").str.replace(r"^\+?(-?\d+)([.,]0+)?$", "$1")
     return labels.replace_strict(distinct, plain, default=None, return_dtype=pl.String)
+
+
+def meanings(labels: pl.Series) -> pl.Series:
+    """Plain labels, with one word for all the ways to say yes, and one for no."""
+    return labels.replace(SYNONYMS)
 
 
 def refuse_third_label(source: str, labels: pl.Series) -> None:
     distinct = labels.drop_nulls().unique().sort()
-    if len(distinct) > 2:
+    if meanings(distinct).n_unique() > 2:
         shown = ", ".join(map(quoted, distinct[:PROBLEMS_SHOWN])) + ("…" if len(distinct) > PROBLEMS_SHOWN else "")
         raise InputError(
             f"A jury decides between two labels, but there are {len(distinct):,} in {source}: {shown}. "

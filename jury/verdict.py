@@ -14,8 +14,9 @@ from podium.jury.history import LABEL
 from podium.jury.shapes import Tally, Verdict
 from podium.jury.sources import (
     PERSON,
+    Reader,
+    meanings,
     plain_labels,
-    read_source,
     refuse_blanks,
     refuse_repeats,
     refuse_third_label,
@@ -29,8 +30,8 @@ from podium.tables.read import TableSource
 LEVEL = 1e-9
 
 
-def read_votes(source: TableSource) -> dict[str, str | None]:
-    table = pick_fields(read_source(source, "The list of votes", []), {"id": PERSON, "vote": ["label", *LABEL]})
+def read_votes(source: TableSource, reader: Reader) -> dict[str, str | None]:
+    table = pick_fields(reader.table(source, "The list of votes"), {"id": PERSON, "vote": ["label", *LABEL]})
     refuse_blanks(table, "id")
     refuse_repeats(table, table.cells["id"], "id")
     return dict(table.cells.iter_rows())
@@ -45,7 +46,7 @@ def give_verdict(
 ) -> Verdict:
     """The decision of `jurors` (rows of id and error_rate), given each one's answer by id. A tie is never broken."""
     request = VerdictRequest.parse({"jurors": jurors, "votes": votes, "voting": voting, "calibration": calibration})
-    jury = listed_jurors(read_source(request.jurors, "The list of jurors", []), rated=True, priced=False)
+    jury = listed_jurors(Reader().table(request.jurors, "The list of jurors"), rated=True, priced=False)
     labels, spellings = _labels(jury["id"].to_list(), request.votes)
     evidence = vote_weights(jury["error_rate"].to_numpy())
     says = evidence if voting == "weighted" else np.ones(len(evidence))
@@ -98,4 +99,5 @@ def _labels(ids: list[str], votes: dict[str, str | bool | None]) -> tuple[pl.Ser
     given = ["" if (vote := votes.get(juror)) is None else str(vote).strip() for juror in ids]
     labels = plain_labels(pl.Series([vote or None for vote in given], dtype=pl.String))
     refuse_third_label("the votes", labels)
+    labels = meanings(labels)
     return labels, {label: given[labels.index_of(label) or 0] for label in labels.drop_nulls().unique().sort()}

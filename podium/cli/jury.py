@@ -41,6 +41,8 @@ def _file_option(flag: str, help_text: str) -> Callable[[Callable[..., None]], C
 @click.option("--worst-rate", metavar="RATE", help="The error rate assumed for the lowest account (0.5).")
 @click.option("--seed", type=int, help="Decides which tasks are held out together.")
 @click.option("--curves", is_flag=True, help="Also show the error rate against size and against budget.")
+@click.option("--encoding", metavar="NAME", help="The files' text encoding, where it is not recognised.")
+@click.option("--sheet", metavar="NAME", help="The sheet to read in a workbook that has several.")
 @_file_option("--votes", "The jurors' votes (id, vote): also give the verdict.")
 @json_option
 def jury(votes: Path | None, as_json: bool, **given: Any) -> None:
@@ -49,12 +51,14 @@ def jury(votes: Path | None, as_json: bool, **given: Any) -> None:
     CANDIDATES is a table of id, error_rate and optionally cost, or any SOURCE of people.
     """
     from podium.jury.select import select_jury
+    from podium.jury.sources import Reader
     from podium.jury.verdict import read_votes
 
     chosen = select_jury(**{key: value for key, value in given.items() if value is not None})
     result = chosen.to_dict()
-    verdict = chosen.verdict(read_votes(votes)) if votes else None
-    warn(result["warnings"])
+    reader = Reader(given["encoding"], given["sheet"])
+    verdict = chosen.verdict(read_votes(votes, reader)) if votes else None
+    warn([*result["warnings"], *reader.warnings])
     if as_json:
         print_json({**result, "verdict": verdict} if verdict else result)
         return

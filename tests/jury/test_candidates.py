@@ -122,3 +122,46 @@ def test_a_datasets_people_as_candidates(tmp_path):
 def test_faulty_use_of_a_dataset(options, message):
     with pytest.raises(PodiumError, match=message):
         select_jury(podium.load(PEOPLE), **options)
+
+
+@pytest.mark.parametrize(
+    ("header", "rates", "options"),
+    [
+        ("error_rate,cost", "0.004 0.005 0.2", {}),
+        ("error rate (%),Price per 1k calls", "0.4 0.5 20", {}),
+        ("accuracy,cost", "0.996 0.995 0.8", {}),
+        ("Accuracy %,cost", "99.6 99.5 80", {}),
+        ("test accuracy,usd", "0.996 0.995 0.8", {"rate_column": "test accuracy", "cost_column": "usd"}),
+    ],
+)
+@pytest.mark.parametrize("filters", [{}, {"must": "vendor=open"}])
+def test_a_filter_changes_no_id_rate_or_price(written, header, rates, options, filters):
+    rows = zip(("big", "mid", "small"), rates.split(), ("$9", "free", "$1"), ("shut", "open", "open"), strict=True)
+    models = written("\n".join([f"model,{header},vendor", *map(",".join, rows)]))
+    jury = select_jury(models, budget=5, **options, **filters)
+    assert (jury.ids, jury.error_rate, jury.cost) == (["mid"], pytest.approx(0.005), 0)
+
+
+def test_prices_in_two_currencies_are_not_added(written):
+    with pytest.raises(PodiumError, match="one currency"):
+        select_jury(written("id,error_rate,cost\nA,0.1,$1\nB,0.2,¥100\n"))
+
+
+def test_excluding_a_stranger_is_pointed_out():
+    assert "Did you mean 'A'" in select_jury(PAID, exclude="a").warnings[0]
+
+
+def test_json_profiles_as_candidates():
+    profiles = [{"id": each["id"], "properties": {"city": each["city"], "error": each["misses"]}} for each in PEOPLE]
+    assert select_jury(profiles, must="city=Rome").ids == ["cy"]
+
+
+@pytest.mark.parametrize("filters", [{}, {"must": "city"}])
+def test_the_encoding_and_the_sheet_can_be_named(tmp_path, filters):
+    jurors = pd.DataFrame({"id": ["Борис"], "error_rate": [0.1], "city": ["Омск"]})
+    jurors.to_csv(tmp_path / "j.csv", index=False, encoding="cp1251")
+    with pd.ExcelWriter(tmp_path / "j.xlsx") as workbook:
+        jurors.assign(id="Ann").to_excel(workbook, sheet_name="old", index=False)
+        jurors.to_excel(workbook, sheet_name="new", index=False)
+    assert select_jury(tmp_path / "j.csv", encoding="cp1251", **filters).ids == ["Борис"]
+    assert select_jury(tmp_path / "j.xlsx", sheet="new", **filters).ids == ["Борис"]

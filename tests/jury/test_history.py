@@ -7,6 +7,7 @@ from benchmarks.jury import half_splits
 from podium import PodiumError, select_jury
 from podium.jury import held_out, sizing
 from podium.jury.history import read_history
+from podium.jury.sources import Reader
 from tests.jury.reference import crowd, history, listed
 
 RATES = np.linspace(0.12, 0.42, 21)
@@ -21,7 +22,7 @@ def test_three_right_answers_do_not_make_a_perfect_juror():
     assert select_jury(**history(np.zeros((3, 1), bool))).error_rate == 0.2
     inputs = history(crowd([0.05, 0.2, 0.3, 0.4], 200))
     inputs["answers"] += [{"task": task, "worker": "new", "label": task % 2} for task in range(3)]
-    known = read_history(inputs["answers"], inputs["truth"], [])
+    known = read_history(inputs["answers"], inputs["truth"], Reader())
     rates = dict(zip(known.ids, known.rates(), strict=True))
     assert rates["j00000"] < 0.1 < rates["new"] < 0.25
 
@@ -29,7 +30,7 @@ def test_three_right_answers_do_not_make_a_perfect_juror():
 def test_dawid_skene_recovers_the_rates_without_the_truth():
     rates = [0.05, 0.1, 0.3, 0.4, 0.45, 0.5, 0.8]
     answers = history(crowd(rates, 1500))["answers"]
-    assert read_history(answers, None, []).rates() == pytest.approx(rates, abs=0.04)
+    assert read_history(answers, None, Reader()).rates() == pytest.approx(rates, abs=0.04)
     result = select_jury(answers=answers).to_dict()
     assert result["held_out"]["truth"] == "inferred"
     assert "Dawid-Skene" in result["explanation"]
@@ -127,7 +128,7 @@ def test_workers_who_differ_only_in_case_are_pointed_out():
     ("answers", "truth", "message"),
     [
         ([(1, "a", "x"), (2, "a", "y"), (3, "a", "z")], None, "two labels, but there are 3.*'x', 'y', 'z'"),
-        ([(1, "a", "yes"), (2, "a", "no")], [(1, "1")], "two labels, but there are 3"),
+        ([(1, "a", "yes"), (2, "a", "no")], [(1, "spam")], "two labels, but there are 3"),
         ([(1, "a", "x"), (1, "a", "y")], None, "row 2.*contradicts an earlier row"),
         ([(1, "a", "x"), (1, None, "y")], None, "row 2, column 'worker'"),
         ([(1, "a", "x"), (1, "b", "y")], None, "Give the truth"),
@@ -146,3 +147,16 @@ def test_bluebirds(data):
     errors = half_splits(data / "crowd" / "bluebirds", 200)
     assert errors["chosen"] <= 0.12 < errors["slides"]
     assert 1 / 1.5 <= errors["reported"] / errors["chosen"] <= 1.5
+
+
+def test_answers_and_truth_may_spell_their_labels_differently():
+    answers = [{"task": task, "worker": "a", "label": label} for task, label in enumerate(["Yes.", "No", "N/A", "no"])]
+    reader = Reader()
+    history = read_history(answers, [{"task": task, "truth": task != 1} for task in range(4)], reader)
+    assert history.wrong().tolist() == [0, 0, 1]
+    assert reader.warnings == ["Nobody answered 1 of the tasks in The list of right answers."]
+
+
+def test_a_budget_is_not_dropped_because_the_prices_have_an_unknown_name():
+    with pytest.raises(PodiumError, match="name it as cost_column"):
+        select_jury([{"id": "a", "usd": 9}], answers=[{"task": 1, "worker": "a", "label": 1}], budget=1)

@@ -13,6 +13,7 @@ from podium import PodiumError, select_jury
 from podium.jury.accounts import read_accounts
 from podium.jury.ranking import assumed_rates, hits, pagerank
 from podium.jury.retweets import read_retweets, read_tweets
+from podium.jury.sources import Reader
 
 EDGES = {("bo", "ann"): 2, ("cy", "ann"): 1, ("cy", "bo"): 1}
 ROWS = [{"retweeter": retweeter, "author": author, "count": count} for (retweeter, author), count in EDGES.items()]
@@ -39,7 +40,7 @@ def edges_of(graph):
 )
 def test_forms_of_an_edge_list(tmp_path, text, direction):
     (tmp_path / "edges.gz").write_bytes(gzip.compress(text.encode()))
-    assert edges_of(read_retweets(tmp_path / "edges.gz", direction, [])) == EDGES
+    assert edges_of(read_retweets(tmp_path / "edges.gz", direction, Reader())) == EDGES
 
 
 @pytest.mark.parametrize(
@@ -64,7 +65,7 @@ def test_an_edge_list_from_a_pipe():
     with os.fdopen(reading), os.fdopen(writing, "w") as pipe:
         pipe.write("retweeter,author,count\nbo,ann,2\ncy,ann,1\ncy,bo,1\n")
         pipe.close()
-        assert edges_of(read_retweets(f"/dev/fd/{reading}", "author-first", [])) == EDGES
+        assert edges_of(read_retweets(f"/dev/fd/{reading}", "author-first", Reader())) == EDGES
 
 
 def test_chains_in_tweets(tmp_path):
@@ -77,7 +78,7 @@ def test_chains_in_tweets(tmp_path):
     ]
     (tmp_path / "tweets.jsonl").write_bytes(b"\n".join(map(orjson.dumps, tweets)))
     for source in (tweets, tmp_path / "tweets.jsonl"):
-        graph = read_tweets(source, [])
+        graph = read_tweets(source, Reader())
         assert graph.ids.to_list() == ["Ann", "bo", "cy", "di"]
         assert edges_of(graph) == {("bo", "Ann"): 2, ("cy", "Ann"): 1, ("cy", "bo"): 1}
 
@@ -93,11 +94,11 @@ def assert_agrees_with_networkx(graph):
 def test_rankings_agree_with_networkx():
     ends = np.random.default_rng(0).integers(1, [150, 60, 5], (400, 3)).tolist()
     rows = [dict(zip(["retweeter", "author", "count"], edge, strict=True)) for edge in ends]
-    assert_agrees_with_networkx(read_retweets(rows, "author-first", []))
+    assert_agrees_with_networkx(read_retweets(rows, "author-first", Reader()))
 
 
 def test_rankings_of_real_retweets_agree_with_networkx(data):
-    graph = read_retweets(data / "retweets" / "retweet-digraph.edges.gz", "author-first", [])
+    graph = read_retweets(data / "retweets" / "retweet-digraph.edges.gz", "author-first", Reader())
     assert (len(graph.ids), len(graph.counts)) == (18_470, 48_365)
     assert_agrees_with_networkx(graph)
 
@@ -120,7 +121,7 @@ def test_older_and_busier_accounts_cost_more(dates):
     accounts = [
         dict(zip(["id", "joined", "tweets"], row, strict=True)) for row in zip(names, dates, posts, strict=True)
     ]
-    assert read_accounts(accounts, [])["cost"].to_list() == [1, 0.5, 0.5]
+    assert read_accounts(accounts, Reader())["cost"].to_list() == [1, 0.5, 0.5]
     assert select_jury(retweets=ROWS, accounts=accounts).ids == ["ann"]
     jury = select_jury(retweets=ROWS, accounts=accounts, budget=0.9, ranking="hits", best_rate="5%", worst_rate=0.45)
     assert (jury.ids, jury.error_rate, jury.basis) == (["bo"], 0.25, "assumed")
@@ -136,7 +137,7 @@ def test_accounts_are_matched_by_handle_and_the_rest_are_counted():
 @pytest.mark.parametrize(("created", "message"), [("01/02/2010", "day or the month first"), ("spring", "not a date")])
 def test_unclear_dates(created, message):
     with pytest.raises(PodiumError, match=message):
-        read_accounts([{"id": "a", "created_at": created, "posts": 1}], [])
+        read_accounts([{"id": "a", "created_at": created, "posts": 1}], Reader())
 
 
 PIECES = ["a", "b", "1", "-1", "0.2", "RT @a", "source", "target", "author", "user", "count", *' ,;\t\n\n"#@{[é\0']

@@ -61,3 +61,11 @@ def test_confidence_is_tempered_where_jurors_err_together():
 def test_faulty_votes(votes, message):
     with pytest.raises(PodiumError, match=message):
         give_verdict(JURORS, votes)
+
+
+@pytest.mark.parametrize("third", ["N/A", float("nan"), "Abstain"])
+@pytest.mark.parametrize("second", ["Yes.", "Y", True, 1])
+def test_spellings_of_one_answer_do_not_tie_and_no_answer_is_missing(second, third):
+    jurors = [{"id": name, "error_rate": 0.2} for name in "abc"]
+    verdict = give_verdict(jurors, {"a": "yes", "b": second, "c": third})
+    assert (verdict["decision"], verdict["missing"], verdict["settled"]) == ("yes", ["c"], True)
