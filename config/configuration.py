@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, WithJsonSchema, field_validator, model_validator
 
-from podium.config.schema import GroupName, GroupNames, Schema, Text, Texts, as_list
+from podium.config.schema import GroupName, GroupNames, Schema, Text, Texts, as_list, format_up_to
 
 FORMAT = 1
 PERCENTAGE = r"^(100(\.0{1,9})?|[0-9]{1,2}(\.[0-9]{1,9})?)%$"
@@ -101,7 +101,7 @@ class Configuration(Schema):
     """Prove an upper bound on the best score."""
     seed: int = Field(default=0, ge=-(2**63), lt=2**63)
     """Breaks ties. The same seed gives the same panel."""
-    format: int = Field(default=FORMAT, ge=1)
+    format: Annotated[int, format_up_to(FORMAT)] = Field(default=FORMAT, ge=1)
     """The version of this file format."""
 
     @field_validator("size", "reserves", mode="before")
@@ -109,13 +109,6 @@ class Configuration(Schema):
     def _refuse_booleans(cls, given: Any) -> Any:
         if isinstance(given, bool):
             raise ValueError("Input should be a whole number")
-        return given
-
-    @field_validator("format")
-    @classmethod
-    def _refuse_newer_format(cls, given: int) -> int:
-        if given > FORMAT:
-            raise ValueError(f"format {given} is newer than this Podium, which reads {FORMAT}. Upgrade Podium.")
         return given
 
     @model_validator(mode="after")

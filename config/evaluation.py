@@ -5,8 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from podium.config.configuration import Configuration
-from podium.config.grouping import GroupNames, Texts
-from podium.config.schema import Schema
+from podium.config.schema import GroupNames, Schema, Texts
 
 Method = Literal["podium", "mirror", "random", "clustering", "distance", "stratified", "optimum"]
 Experiment = Literal["customisation", "sizes", "approximation", "jury"]

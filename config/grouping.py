@@ -4,11 +4,11 @@ import codecs
 from collections import Counter
 from datetime import date
 from itertools import pairwise
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, ConfigDict, Discriminator, Field, Tag, field_validator, model_validator
+from pydantic import ConfigDict, Discriminator, Field, Tag, field_validator, model_validator
 
-from podium.config.schema import GroupName, Schema
+from podium.config.schema import GroupName, GroupNames, Schema, Texts, format_up_to
 
 FORMAT = 1
 MAX_BUCKETS = 100
@@ -18,16 +18,10 @@ Kind = Literal["id", "number", "category", "boolean", "multi", "date", "text", "
 Role = Literal["id", "name", "diversify", "contact", "keep"]
 
 
-def _listed(given: Any) -> Any:
-    return [given] if isinstance(given, str | int | float | dict) else given
-
-
 def _form_of_edge(edge: object) -> str:
     return "<date>" if isinstance(edge, date) or (isinstance(edge, str) and "-" in edge[1:]) else "<number>"
 
 
-Texts = Annotated[tuple[str, ...], BeforeValidator(_listed)]
-GroupNames = Annotated[tuple[GroupName, ...], BeforeValidator(_listed)]
 Edge = Annotated[Annotated[float, Tag("<number>")] | Annotated[date, Tag("<date>")], Discriminator(_form_of_edge)]
 BucketCount = Annotated[
     Annotated[int, Field(ge=1, le=MAX_BUCKETS), Tag("<count>")] | Annotated[Literal["each"], Tag("<each>")],
@@ -144,7 +138,7 @@ class Grouping(Bucketing):
     """Custom groups."""
     frozen: bool = False
     """Marks a grouping kept from an earlier version of the data: names that match nothing any more are skipped."""
-    format: int = Field(default=FORMAT, ge=1)
+    format: Annotated[int, format_up_to(FORMAT)] = Field(default=FORMAT, ge=1)
     """The version of this file format."""
 
     @field_validator("encoding")
@@ -163,13 +157,6 @@ class Grouping(Bucketing):
         for name, count in Counter(group.name for group in given).items():
             if count > 1:
                 raise ValueError(f"{count} groups are named {name!r}. Give each its own name.")
-        return given
-
-    @field_validator("format")
-    @classmethod
-    def _refuse_newer_format(cls, given: int) -> int:
-        if given > FORMAT:
-            raise ValueError(f"format {given} is newer than this Podium, which reads {FORMAT}. Upgrade Podium.")
         return given
 
     def column(self, name: str) -> ColumnGrouping:

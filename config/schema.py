@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
 import orjson
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Discriminator, Tag, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Discriminator, Tag, ValidationError
 
 from podium.errors import PROBLEMS_SHOWN, ConfigurationError, suggest
 
@@ -73,6 +73,17 @@ def as_list(given: object) -> object:
     if given is None:
         return ()
     return [given] if isinstance(given, str | Mapping | Schema) or not isinstance(given, Iterable) else given
+
+
+def format_up_to(newest: int) -> Any:
+    """The check on a file's version."""
+
+    def refuse_newer(given: int) -> int:
+        if given > newest:
+            raise ValueError(f"format {given} is newer than this Podium, which reads {newest}. Upgrade Podium.")
+        return given
+
+    return AfterValidator(refuse_newer)
 
 
 Text = Annotated[str, BeforeValidator(_as_text)]
