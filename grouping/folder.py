@@ -1,9 +1,12 @@
 """A dataset's folder: a manifest, the canonical table and the index, as plain arrays and JSON."""
 
+import glob
 import os
 import shutil
 import tempfile
+import time
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,6 +18,7 @@ from podium.errors import InputError
 from podium.grouping.profiles import Column
 
 FORMAT = 1
+ABANDONED_SECONDS = 3600
 MANIFEST = "podium-dataset.json"
 CELLS = "cells.bin"
 
@@ -58,6 +62,7 @@ def write_folder(folder: Path, write: Callable[[Path], dict[str, Any]]) -> None:
     check_destination(folder)
     folder = folder.resolve()
     folder.parent.mkdir(parents=True, exist_ok=True)
+    _remove_abandoned(folder)
     scratch = Path(tempfile.mkdtemp(prefix=f".{folder.name}-", dir=folder.parent))
     new, old = scratch / "new", scratch / "old"
     try:
@@ -77,6 +82,15 @@ def write_folder(folder: Path, write: Callable[[Path], dict[str, Any]]) -> None:
             if not (folder / path.name).exists():
                 path.rename(folder / path.name)
         shutil.rmtree(scratch)
+
+
+def _remove_abandoned(folder: Path) -> None:
+    """A save that was killed leaves personal data behind. One that had moved the old folder holds its only copy."""
+    for scratch in folder.parent.glob(f".{glob.escape(folder.name)}-????????"):
+        with suppress(OSError):  # another save may be finishing
+            unfinished = [path.name for path in scratch.iterdir()] == ["new"]
+            if unfinished and time.time() - (scratch / "new").stat().st_mtime > ABANDONED_SECONDS:
+                shutil.rmtree(scratch)
 
 
 class _Stored(NamedTuple):

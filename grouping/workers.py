@@ -69,7 +69,7 @@ def _dask(address: str) -> Iterator[tuple[Executor, int]]:
         from distributed import Client
     except ImportError:
         raise ConfigurationError(
-            "PODIUM_DASK_SCHEDULER is set, but Dask is not installed. Install podium-select[dask]."
+            "PODIUM_DASK_SCHEDULER is set, but Dask is not installed. In a clone of Podium, run pip install '.[dask]'."
         ) from None
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from dataclasses import replace
@@ -160,6 +161,14 @@ def test_saving_never_replaces_what_is_not_a_dataset(dataset, tmp_path):
     (tmp_path / "data" / "panel.csv").write_text("mine too")
     dataset.save(tmp_path / "data")
     assert (tmp_path / "notes.txt").read_text() + (tmp_path / "data" / "panel.csv").read_text() == "minemine too"
+
+
+def test_saving_removes_what_a_killed_save_left_but_no_only_copy(dataset, tmp_path):
+    for left in (".data-aaaaaaaa/new", ".data-bbbbbbbb/new", ".data-bbbbbbbb/old", ".data-cccccccc/new"):
+        (tmp_path / left).mkdir(parents=True)
+        os.utime(tmp_path / left, None if "ccc" in left else (0, 0))
+    dataset.save(tmp_path / "data")
+    assert sorted(path.name for path in tmp_path.iterdir()) == [".data-bbbbbbbb", ".data-cccccccc", "data"]
 
 
 def test_a_failed_save_leaves_the_old_dataset(dataset, tmp_path, monkeypatch):
