@@ -10,6 +10,7 @@ from podium.config.schema import GroupName
 from podium.errors import ConfigurationError
 from podium.grouping.index import Mask
 from podium.grouping.names import DATE_RANGES, Named, resolve
+from podium.tables.cells import fold_value
 
 if TYPE_CHECKING:
     from podium.grouping.dataset import Dataset
@@ -40,9 +41,25 @@ class Filtered(NamedTuple):
         return Filtered(self.eligible & passes, [*self.filters, Filter(label, passes)])
 
 
+def resolve_in(dataset: "Dataset", name: GroupName) -> Named:
+    """Like `resolve`, and says what to do about a column that is there but gives no groups."""
+    try:
+        return resolve(dataset.index, name)
+    except ConfigurationError as error:
+        wanted = fold_value(str(name).partition("=")[0])
+        for column in dataset.columns if error.code == "unknown_group" else ():
+            if column.role == "keep" and column.kind != "empty" and fold_value(column.name) == wanted:
+                raise ConfigurationError(
+                    f"Unknown group {str(name)!r}: the column {column.name!r} gives no groups ({column.reason}). "
+                    'Give it the role "diversify" in the grouping, and list it under ignore if it is only to filter.',
+                    code="unknown_group",
+                ) from None
+        raise
+
+
 def members_of(dataset: "Dataset", name: GroupName | Named) -> Mask:
     """For each person, whether they are in a named group or range."""
-    named = name if isinstance(name, Named) else resolve(dataset.index, name)
+    named = name if isinstance(name, Named) else resolve_in(dataset, name)
     if named.limits is None:
         return dataset.index.in_any(named.groups)
     numbers = dataset.numbers(named.property)
@@ -54,8 +71,8 @@ def members_of(dataset: "Dataset", name: GroupName | Named) -> Mask:
 
 def apply_filters(dataset: "Dataset", must: Sequence[GroupName], must_not: Sequence[GroupName]) -> Filtered:
     """`must` is OR within a property and AND across properties. `must_not` removes members."""
-    wanted = dict.fromkeys(resolve(dataset.index, name) for name in must)
-    unwanted = dict.fromkeys(resolve(dataset.index, name) for name in must_not)
+    wanted = dict.fromkeys(resolve_in(dataset, name) for name in must)
+    unwanted = dict.fromkeys(resolve_in(dataset, name) for name in must_not)
     by_property = defaultdict(list)
     for named in wanted:
         if named in unwanted:

@@ -150,9 +150,11 @@ def _in_options(index: GroupIndex, column: str, options: dict[str, int], option:
 def _unknown_bucket(property_name: str, bucket: str, keys: list[str], remedy: str) -> ConfigurationError:
     nearest = suggest(bucket, keys)
     listed = f" Its buckets are {', '.join(map(repr, keys[:_LISTED]))}{', …' if len(keys) > _LISTED else '.'}"
+    short = fold_value(bucket)  # M for Male is a mistake, not an answer that nobody gave
+    abbreviated = any(key.startswith(short) or short.startswith(key) for key in map(fold_value, keys))
     return ConfigurationError(
         f"Unknown group {f'{property_name}={bucket}'!r}: nobody has that value of {property_name!r}."
         f"{nearest or listed}{remedy}",
         code="unknown_group",
-        **({} if nearest or remedy else {"absent": True}),
+        **({} if nearest or remedy or abbreviated else {"absent": True}),
     )

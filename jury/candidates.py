@@ -102,6 +102,10 @@ def _error_rates(values: pl.Series, column: str | None) -> pl.Series:
     return (1 - values).round(15) if set(ACCURACY).intersection(words(column or "").split()) else values
 
 
+def _has_percent_signs(dataset: Dataset, column: str) -> bool:
+    return as_text(dataset.cells[dataset.column(column).name].cells).str.contains("%").any()
+
+
 def _unwrapped(name: str, table: Table) -> str:
     """A JSON profile's property is known without the object around it."""
     bare = name.removeprefix("properties.")
@@ -146,6 +150,8 @@ def _people(dataset: Dataset, options: JuryOptions, warnings: list[str], *, rate
     for field, column, highest, complaint in wanted:
         if column:
             values = dataset.numbers(column)
+            if field == "error_rate" and "%" in column and not _has_percent_signs(dataset, column):
+                values = values / 100
             if len(faulty := np.flatnonzero(filtered.eligible & ((values < 0) | (values > highest)))):
                 person = int(faulty[0])
                 raise InputError(

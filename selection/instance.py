@@ -5,11 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from podium.config.configuration import Configuration
+from podium.config.schema import GroupReference
 from podium.config.settings import settings
 from podium.errors import ConfigurationError, LimitError
 from podium.grouping.dataset import Dataset
 from podium.grouping.filters import apply_filters
 from podium.grouping.index import Integers, Mask, People
+from podium.grouping.names import find_groups
 from podium.selection.cover import cover_score
 from podium.selection.feedback import read_feedback
 from podium.selection.lazy import lazy
@@ -113,6 +115,16 @@ class Instance:
         """Each of `scores` for a panel."""
         counted = self.count_with_earlier(people)
         return [score.total(*counted) for score in self.scores]
+
+    def idle_targets(self) -> list[str]:
+        """A warning for targets that steer no pick."""
+        if self.configuration.goal != "mirror":
+            return ["Under cover, targets only change drift and spare seats. Set goal to mirror to aim at them."]
+        return [
+            f"The targets for {name!r} change nothing, because properties or ignore leave it out of the score."
+            for name in self.configuration.targets
+            if not self.scored[find_groups(self.index, GroupReference(property=name))].any()
+        ]
 
     def _find(self, ids: Sequence[str]) -> People:
         return np.array(self.dataset.find(list(dict.fromkeys(ids))) if ids else (), dtype=np.uint32)

@@ -81,6 +81,8 @@ class Panel:
     @property
     def warnings(self) -> list[str]:
         warnings = [*(self.instance.quotas.warnings if self.instance.quotas else ()), *self._outcome.warnings]
+        if self.configuration.targets:
+            warnings += self.instance.idle_targets()
         if len(self.reserves) < (wanted := self.configuration.reserves):
             warnings.append(f"Only {len(self.reserves):,} of {wanted:,} reserves: nobody else is eligible.")
         return warnings

@@ -12,9 +12,9 @@ import numpy as np
 from podium.config.configuration import Quota
 from podium.errors import ConfigurationError
 from podium.grouping.dataset import Dataset
-from podium.grouping.filters import members_of
+from podium.grouping.filters import members_of, resolve_in
 from podium.grouping.index import Integers, Mask, People
-from podium.grouping.names import Named, resolve
+from podium.grouping.names import Named
 from podium.selection.results import NamedGroup
 
 NO_HOUSEHOLD = -1
@@ -75,7 +75,7 @@ def resolve_quotas(dataset: Dataset, quotas: Sequence[Quota], size: int) -> Quot
                 f"The quota on {str(quota.group)!r} has a minimum of {quota.min}, above its maximum of {quota.max}."
             )
         try:
-            named = resolve(dataset.index, quota.group)
+            named = resolve_in(dataset, quota.group)
         except ConfigurationError as error:
             # Quota tables list every answer on the form, also those that nobody gave.
             if least or not error.details.get("absent"):
@@ -94,7 +94,12 @@ def resolve_quotas(dataset: Dataset, quotas: Sequence[Quota], size: int) -> Quot
 
 def households(dataset: Dataset, column: str) -> Integers:
     """A number for each person's value of `column`. A blank shares with nobody."""
-    numbers: Integers = dataset.texts(column).rank("dense").cast(int).fill_null(NO_HOUSEHOLD).to_numpy(writable=True)
+    texts = dataset.texts(column)
+    if dataset.column(column).kind in ("contact", "text"):  # an address is typed in many ways; an id is not
+        from podium.grouping.columns.values import match_keys
+
+        texts = match_keys(texts)
+    numbers: Integers = texts.rank("dense").cast(int).fill_null(NO_HOUSEHOLD).to_numpy(writable=True)
     return numbers
 
 

@@ -27,10 +27,9 @@ def tidy(texts: pl.Series) -> pl.Series:
 
 
 def match_keys(texts: pl.Series) -> pl.Series:
-    """What tidy values share if they differ only in case, spaces, or a word processor's quotes and dashes."""
-    plain = (
-        pl.first().str.to_lowercase().str.replace_many(["–", "—", "’", "‘", "“", "”"], ["-", "-", "'", "'", '"', '"'])
-    )
+    """What tidy values share if they differ only in case, spaces, width, a final full stop, or quotes and dashes."""
+    plain = pl.first().str.normalize("NFKC").str.to_lowercase().str.strip_suffix(".")
+    plain = plain.str.replace_many(["–", "—", "’", "‘", "“", "”"], ["-", "-", "'", "'", '"', '"'])
     # A space between digits stays: "1 2" is not "12".
     spaceless = plain.str.replace_all(r"([0-9]) ([0-9])", "$1\t$2").str.replace_all(" ", "", literal=True)
     return texts.to_frame().select(spaceless).to_series()

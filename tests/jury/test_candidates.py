@@ -165,3 +165,7 @@ def test_the_encoding_and_the_sheet_can_be_named(tmp_path, filters):
         jurors.to_excel(workbook, sheet_name="new", index=False)
     assert select_jury(tmp_path / "j.csv", encoding="cp1251", **filters).ids == ["Борис"]
     assert select_jury(tmp_path / "j.xlsx", sheet="new", **filters).ids == ["Борис"]
+
+
+def test_a_loaded_datasets_percent_header_counts():
+    assert select_jury(podium.load([{"id": "a", "error (%)": 0.5}])).error_rate == pytest.approx(0.005)

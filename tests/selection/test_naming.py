@@ -79,3 +79,28 @@ def test_ids_that_excel_would_run_are_read_back(tmp_path):
     panel = podium.select([{"id": each, "town": "Oslo"} for each in ("@ann", "+4930123456", "'bo")], size=3)
     panel.save(tmp_path / "panel.csv")
     assert read_member_ids(panel.dataset, tmp_path / "panel.csv") == panel.ids
+
+
+@pytest.fixture(scope="module")
+def neighbours():
+    columns = {"address": ["12 High Street", "12 HIGH  STREET", "9 Low Road"], "sex": ["Male", "Female", "Male"]}
+    return podium.load(pd.DataFrame({**columns, "x": list("abc"), "Response Type": ["Preview", "IP", "IP"]}))
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"one_per": "address"}, "only 2 of 3"),
+        ({"quotas": [{"group": "sex=M", "max": 1}]}, "nobody has that value"),
+        ({"must_not": "Response Type=Preview"}, 'export bookkeeping.*role "diversify"'),
+    ],
+)
+def test_a_limit_is_never_passed_over(neighbours, keys, message):
+    with pytest.raises(podium.PodiumError, match=message):
+        podium.select(neighbours, size=3, **keys)
+
+
+@pytest.mark.parametrize(("keys", "words"), [({}, "goal to mirror"), ({"goal": "mirror", "ignore": "sex"}, "nothing")])
+def test_targets_that_steer_nothing_are_pointed_out(neighbours, keys, words):
+    (warning,) = podium.select(neighbours, size=2, targets={"sex": {"Male": 0.5}}, **keys).warnings
+    assert words in warning

@@ -99,3 +99,7 @@ def test_what_only_pandas_holds():
 def test_pandas_row_numbers_are_not_ids(tmp_path):
     pd.DataFrame({"town": ["Oslo", "Rome"]}, index=[4, 9]).to_csv(tmp_path / "people.csv")
     assert podium.load(tmp_path / "people.csv").id_column is None
+
+
+def test_width_and_a_final_full_stop_make_no_new_value(column):
+    assert column(["Tokyo", "Tokyo", "Tokyo.", "\uff34okyo"]).levels == ("Tokyo",)
