@@ -53,7 +53,9 @@ def main(home):
         eventually(lambda: json.loads(fetch(dataset))["state"] == "ready")
         assert json.loads(fetch(f"{dataset}/selections", '{"size": 5}'))["people"] == by_command
         eventually(lambda: json.loads(fetch("/api/v1/datasets/demo/configurations"))["total"] > 1)
-        assert all(fetch(asset) for asset in ["/static/app.js", *re.findall(r'"(/static/[^"]+)"', fetch("/"))])
+        assets = re.findall(r'"(/static/[^"]+)"', fetch("/"))
+        assert len(assets) > 2
+        assert all(fetch(asset) for asset in assets)
     finally:
         server.terminate()
         server.wait(60)
