@@ -124,7 +124,13 @@ export const columnReview = {
           </div>
           <div class="scroll" ng-if="$ctrl.asRows" tabindex="0" role="region" aria-label="First rows">
             <table class="first-rows">
-              <thead><tr><th ng-repeat="column in $ctrl.columns.items track by $index" title="{{ column.name }}"><bdi class="clamp">{{ column.label }}</bdi></th></tr></thead>
+              <thead>
+                <tr>
+                  <th ng-repeat="column in $ctrl.columns.items track by $index" title="{{ column.name }}">
+                    <bdi class="clamp">{{ column.label }}</bdi>
+                  </th>
+                </tr>
+              </thead>
               <tbody>
                 <tr ng-repeat="cell in $ctrl.columns.items[0].cells track by $index" ng-init="row = $index">
                   <td ng-repeat="column in $ctrl.columns.items track by $index"><bdi class="clip">{{ column.cells[row] }}</bdi></td>

@@ -21,7 +21,10 @@ const WAYS = {
     },
   },
 };
-const EXAMPLE = [["Ada", "18%", "9"], ["Ben", "20%", "6"], ["Cai", "20%", "5"], ["Dee", "25%", "3"], ["Eli", "30%", "2"], ["Fay", "30%", "2"], ["Gus", "40%", "1"]];
+const EXAMPLE = [
+  ["Ada", "18%", "9"], ["Ben", "20%", "6"], ["Cai", "20%", "5"], ["Dee", "25%", "3"],
+  ["Eli", "30%", "2"], ["Fay", "30%", "2"], ["Gus", "40%", "1"],
+];
 const blankRows = (count) => Array.from({ length: count }, () => ({}));
 
 /** The five ways to say who could sit on a jury. Submitting gives a request for Juries. */

@@ -44,7 +44,10 @@ export const panelSetup = {
               <li ng-repeat="stored in $ctrl.stored.items track by stored.id">
                 <button type="button" class="entry roomy" ng-click="$ctrl.select(stored.configuration, stored.id)">
                   <span class="grow">
-                    <span class="row apart"><strong><bdi class="clamp">{{ stored.name }}</bdi></strong><small>{{ $ctrl.summary(stored.configuration) }}</small></span>
+                    <span class="row apart">
+                      <strong><bdi class="clamp">{{ stored.name }}</bdi></strong>
+                      <small>{{ $ctrl.summary(stored.configuration) }}</small>
+                    </span>
                     <bdi class="clamp muted">{{ stored.description }}</bdi>
                   </span>
                   <i class="icon icon-chevron-right muted"></i>

@@ -93,7 +93,7 @@ export const panelInvitations = {
         <section class="card stack tight">
           <h2>Who is missing</h2>
           <task-state task="$ctrl.missing" empty="!$ctrl.missing.value.groups.length">
-            <when-empty>Every group has a voice.</when-empty>
+            <when-empty>Every group in the pool has a voice.</when-empty>
             <ul class="list stack tight">
               <li class="row single apart" ng-repeat="group in $ctrl.missing.value.groups track by $index">
                 <group-label text="group.label"></group-label><small class="tally">{{ group.size | people }}</small>

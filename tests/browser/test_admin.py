@@ -115,6 +115,10 @@ def test_users_tokens_and_passwords(app, api, server):
     app.confirm("Revoke")
     assert program.get("/me").status_code == 401
 
+    app.follow("the API")
+    app.page.get_by_text("/api/v1/me", exact=False).first.click()
+    app.audit("api-reference")
+    app.follow("Back to Podium")
     app.page.get_by_role("banner").get_by_text("admin", exact=True).click()
     app.press("Sign out")
     app.sign_in("noor", "/account")

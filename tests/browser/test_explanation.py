@@ -6,6 +6,8 @@ from urllib.parse import quote
 
 from playwright.sync_api import expect
 
+from tests.browser.app import PHONE, as_file
+
 SELECTIONS = re.compile(r"/selections\?")
 
 
@@ -68,8 +70,9 @@ def test_each_toggle_is_its_feedback_and_switches_its_opposite_off(app, api, dem
     group = api.post(f"{demo}/selections/missing", json={}).json()["groups"][0]
     named = [reference(group)]
     app.sign_in("viewer", f"{demo}/panel")
+    app.press("Who is missing?")
+    expect(app.page.get_by_role("img", name="Not covered")).to_have_count(15)
     choose_group(app, group)
-    expect(app.page.get_by_role("img", name="Not covered").first).to_be_visible()
     for toggle, configuration in [
         ("Diversify first", {"priority": named}),
         ("Do not diversify", {"ignore": named}),
@@ -80,6 +83,11 @@ def test_each_toggle_is_its_feedback_and_switches_its_opposite_off(app, api, dem
             app.press(toggle)
         assert sent.value.post_data_json == configuration
         expect(app.members).to_have_text(names(selected(api, demo, **configuration)))
+
+    app.field("Apply to every group").check()
+    with app.page.expect_request(SELECTIONS) as sent:
+        app.press("Diversify first")
+    assert sent.value.post_data_json["priority"] == [{"property": group["property"]}]
 
 
 def test_the_address_restores_the_view_even_through_sign_in(app, api, demo):
@@ -154,6 +162,11 @@ def test_quotas_show_the_pool_and_relax_in_one_click(app, api, staff):
     with app.page.expect_response(SELECTIONS) as reply:
         app.press("Apply quotas")
     assert reply.value.json()["quotas"][-1]["actual"] >= 3
+
+    app.field("Upload a table").set_input_files(as_file("quotas.csv", "property,value,min,max", "team,Sales,5,6"))
+    expect(app.field("At least, team: Sales")).to_have_value("5")
+    app.press("Apply quotas")
+    expect(app.page.get_by_role("row", name="team: Sales").get_by_role("cell").nth(3)).to_have_text("5")
 
 
 def test_the_slower_views_load_only_when_opened(app, api, demo):
@@ -256,6 +269,16 @@ def test_a_failure_keeps_the_last_panel_and_can_be_retried(app, demo):
     expect(app.button("Save panel")).to_have_count(0)
     app.press("Try again")
     expect(app.members).to_have_count(4)
+
+
+def test_on_a_phone_the_detail_rises_over_the_lists(app, demo):
+    app.page.set_viewport_size(PHONE)
+    app.sign_in("designer", f"{demo}/panel")
+    app.page.locator(".groups button").first.click()
+    expect(app.button("Must not have")).to_be_in_viewport()
+    app.press("Close this group")
+    expect(app.page.locator(".groups button").first).to_be_focused()
+    expect(app.button("Close this group")).to_be_hidden()
 
 
 def test_steering_from_the_keyboard(app, demo):

@@ -90,13 +90,16 @@ def test_columns_are_previewed_corrected_and_grouped_again(app, api, staff_file)
     app.confirm("Done")
     expect(column(app, "age")).to_contain_text("2 groups")
     app.audit("columns")
+    app.field("Missing answers are written as").fill("Finance; n/a")
+    app.field("Use of email").select_option(label="Person's name")
     app.press("Apply corrections")
-    app.sees("60 people in 6 groups")
+    app.sees("60 people in 5 groups")
     expect(app.page.get_by_role("link", name="Continue to a panel")).to_be_visible()
 
     dataset = re.search(r"/datasets/\w+", app.page.url)[0]
     age = api.get(f"{dataset}/columns", params={"search": "age"}).json()["items"][0]
     assert age["edges"] == [30]
+    assert api.get(f"{dataset}/person", params={"person": "e1"}).json()["name"] == "c1@example.org"
 
 
 def test_a_faulty_file_is_explained_by_row_and_column_and_can_be_replaced(app, staff_file):

@@ -71,6 +71,9 @@ def test_typed_and_pasted_candidates(app):
     app.press("Find the best jury")
     app.field("Budget").fill("20")
     expect(jurors(app)).to_have_text(["C", "A", "G"])
+    app.field("Voting").select_option(label="Reliable jurors count more")
+    expect(app.page.get_by_role("columnheader", name="Weight")).to_be_visible()
+    expect(app.field("Budget")).to_have_value("20")
 
 
 def test_answer_histories_and_retweets(app):

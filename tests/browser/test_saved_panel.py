@@ -56,6 +56,11 @@ def test_from_invitations_to_the_next_wave(app, api, panel):
     expect(figure(app, "Not invited yet")).to_have_text("3")
     assert not {first, second, *others} & set(app.page.locator("tbody bdi").all_inner_texts())
 
+    app.press("Rename")
+    app.field("Name").fill("Follow-up")
+    app.confirm("Rename")
+    expect(app.page).to_have_title("Follow-up · Podium")
+
     wave = app.page.url.partition("#!")[2]
     app.press("Delete this panel")
     app.confirm("Delete")

@@ -1,7 +1,9 @@
 """Users' text stays text, and breaks no layout, wherever it is shown."""
 
 import csv
+import json
 import re
+from urllib.parse import quote
 
 from playwright.sync_api import expect
 
@@ -66,6 +68,16 @@ def test_people_properties_and_configurations(app, api, tmp_path):
     expect(app.page.get_by_role("heading", level=1)).to_have_text(EVERYTHING)
     shows(app, "report")
     assert app.pages_printed() == 1
+
+    app.go(f"{dataset}/panel?tab=suggestions&c=" + quote(json.dumps({"size": 2, "properties": TEXTS[-1:]})))
+    expect(app.button(re.compile("^Apply: ")).first).to_be_visible()
+    shows(app, "suggestions", TEXTS[-1:])
+    app.button(re.compile("^Apply: ")).first.click()
+    expect(app.page.locator("panel-turnover")).to_contain_text("Joined")
+    app.press("Options")
+    app.field("Add a property").fill("img")
+    shows(app, "options", [TEXTS[1], TEXTS[-1]])
+    app.confirm("Cancel")
 
     api.post(f"{dataset}/opt-outs", json={"people": TEXTS})
     for screen, route, ready in [
