@@ -1,4 +1,4 @@
-"""The main job, with the Podium that is installed beside this Python: select by command, then upload and select by REST."""
+"""The main job with the Podium installed beside this Python: select by command, then upload and select by REST."""
 
 import json
 import os
