@@ -3,15 +3,18 @@
 import ctypes
 import gc
 import platform
+import sys
 from importlib import import_module
 from typing import Any
 
+from podium.app.logs import keep_requests_out
 from podium.config.settings import settings
 
 __all__ = [
     "control_socket_disable",
     "graceful_timeout",
     "on_starting",
+    "post_fork",
     "post_worker_init",
     "threads",
     "timeout",
@@ -20,25 +23,46 @@ __all__ = [
 
 # Not polars, whose threads would not survive the fork.
 SHARED_LIBRARIES = ("flask", "flask_wtf", "sqlalchemy.orm", "sqlalchemy.dialects.sqlite", "podium.app.store.rows")
+BLAS = "scipy.linalg.cython_blas"
 M_ARENA_MAX = -8
 
 workers = settings().workers
-threads = 8
+threads = 8  # the kernels, polars and the database let go of the GIL
 timeout = 900  # for a first start, which compiles the kernels; a slow request does not count against it
 graceful_timeout = 10
 control_socket_disable = True
 
 
 def on_starting(master: Any) -> None:
-    """Load before the fork what is safe to, so that the web processes share its memory."""
+    keep_requests_out(master.log.error_log)
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)  # or each thread would keep a heap of its own
+    if master.cfg.workers > 1:
+        _share_libraries()
+    gc.freeze()  # or each process's collector would write to, and so copy, the shared pages
+
+
+def post_fork(master: Any, worker: Any) -> None:
+    _load_numba_without_blas()
+
+
+def _load_numba_without_blas() -> None:
+    """numba loads scipy.linalg and a second BLAS just to choose how np.correlate compiles, which no kernel calls."""
+    sys.modules[BLAS] = None  # type: ignore[assignment]
+    try:
+        import_module("numba.np.arraymath")
+    finally:
+        del sys.modules[BLAS]
+
+
+def _share_libraries() -> None:
+    """Load before the fork what is safe to. A lone web process would only copy part of it."""
     from numba.core.registry import cpu_target
 
+    _load_numba_without_blas()
     cpu_target.target_context.refresh()
     for name in SHARED_LIBRARIES:
         import_module(name)
-    gc.freeze()  # or each process's collector would write to, and so copy, the shared pages
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)  # or each thread would keep a heap of its own
 
 
 def post_worker_init(worker: Any) -> None:

@@ -1,4 +1,4 @@
-"""Where the service's log goes."""
+"""Where the service's log goes, and what stays out of it."""
 
 import logging
 
@@ -9,3 +9,15 @@ def log_to_stderr() -> None:
     log = logging.getLogger("podium")
     log.handlers, log.propagate = [handler], False
     log.setLevel(logging.INFO)
+
+
+def keep_requests_out(gunicorn_log: logging.Logger) -> None:
+    """gunicorn quotes the address or the header of a request that it cannot handle, and either may name people."""
+
+    def shorten(record: logging.LogRecord) -> bool:
+        for start in ("Invalid request", "Error handling request"):
+            if str(record.msg).startswith(start):
+                record.msg, record.args = start, ()
+        return True
+
+    gunicorn_log.addFilter(shorten)

@@ -2,16 +2,20 @@
 
 import http.client
 import itertools
+import os
 import random
+import statistics
 import tempfile
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from mmap import PAGESIZE
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+import numpy as np
 import orjson
 
 import podium
@@ -20,7 +24,6 @@ from benchmarks.harness import DATA, Cost, Row, timed, workload_file
 from podium.tables.write import write_table
 from tests.app.server import Api, Server, wait_for
 
-WORKERS = 2
 CLIENTS = 16
 SELECTIONS = 10_000
 SELECTIONS_A_SECOND = 100
@@ -45,7 +48,7 @@ class Connection(http.client.HTTPConnection):
 
 
 def run() -> Iterator[Row]:
-    with tempfile.TemporaryDirectory() as scratch, Server(Path(scratch, "home"), workers=WORKERS) as server:
+    with tempfile.TemporaryDirectory() as scratch, Server(Path(scratch, "home")) as server:
         api = server.api()
         inputs = {"yelp": workload_file("yelp"), "nonvoters": DATA / "surveys" / "nonvoters_data.csv"}
         stored = {}
@@ -58,13 +61,16 @@ def run() -> Iterator[Row]:
                 yield Row(
                     "import", "REST", name, Cost(uploaded - start), SAME_IN_PYTHON, time.perf_counter() - uploaded
                 )
-        yield from under_load(server, *stored["yelp"])
+        yield under_load(server, *stored["yelp"], SELECTIONS, "default settings")
+        with Server(server.home, workers=2) as larger:
+            yield under_load(larger, *stored["yelp"], SELECTIONS // 10, "PODIUM_WORKERS=2")
+        yield beside_slow_request(api, stored["yelp"][0])
         for name, (path, dataset) in stored.items():
             yield from features(api, name, path, dataset)
         yield from (jury(api, count) for count in (20, 1000))
 
 
-def under_load(server: Server, path: str, dataset: podium.Dataset, selections: int = SELECTIONS) -> Iterator[Row]:
+def under_load(server: Server, path: str, dataset: podium.Dataset, selections: int, settings: str) -> Row:
     """Any error raises."""
     groups = [f"{described.name}={bucket.key}" for described, bucket in dataset.index.descriptions[:500]]
 
@@ -80,12 +86,12 @@ def under_load(server: Server, path: str, dataset: podium.Dataset, selections: i
         list(pool.map(client, range(CLIENTS)))
     seconds = (time.perf_counter() - start) / selections
 
-    wait_for(lambda: len(server.processes()) == 1 + WORKERS)  # the idle job worker has left
-    megabytes, largest = footprint(server), max(each.memory_info().rss for each in server.processes()) / 1e6
+    wait_for(lambda: not any(each.children() for each in server.processes()[1:]))  # the idle job worker has left
+    megabytes = footprint(server)
     index = [each for process in server.processes() for each in process.memory_maps() if each.path.endswith(".npy")]
     mapped, resident = (sum(getattr(each, measure) for each in index) / 1e6 for measure in ("rss", "pss"))
-    yield Row(
-        f"{selections:,} selections from {CLIENTS} clients, each",
+    return Row(
+        f"{selections:,} selections from {CLIENTS} clients, each, with {settings}",
         "REST",
         "yelp",
         Cost(seconds, megabytes),
@@ -93,21 +99,48 @@ def under_load(server: Server, path: str, dataset: podium.Dataset, selections: i
         1 / SELECTIONS_A_SECOND,
         target=1,
         note=f"{1 / seconds:.0f} a second with no error. The workers map {mapped:.0f} MB of index, held once in "
-        f"{resident:.0f} MB. Of submodlib's 2.0 GB, the largest process takes {largest / SUBMODLIB_MEGABYTES:.2f} and "
-        f"all of them together {megabytes / SUBMODLIB_MEGABYTES:.2f}; the target is 0.2.",
+        f"{resident:.0f} MB. All processes together take {megabytes / SUBMODLIB_MEGABYTES:.3f} of submodlib's 2.0 GB; "
+        "the target, for default settings, is 0.2.",
     )
+
+
+def beside_slow_request(api: Api, path: str) -> Row:
+    """The slow request has both kinds of work: kernels, and Python that holds the GIL."""
+    seeds, waits = itertools.count(SELECTIONS), []
+    with ThreadPoolExecutor(1) as pool, closing(Connection(api)) as quick, closing(Connection(api)) as other:
+        start = time.perf_counter()
+        slow = pool.submit(other.post, f"{path}/selections", {"size": 3000})
+        while not slow.done():
+            asked = time.perf_counter()
+            quick.post(f"{path}/selections", {"seed": next(seeds)})
+            waits.append(time.perf_counter() - asked)
+        slow.result()
+    seconds = time.perf_counter() - start
+    note = f"{len(waits)} were answered meanwhile, the slowest in {max(waits) * 1000:.0f} ms."
+    cost = Cost(statistics.median(waits))
+    return Row("select 8 while 3,000 are selected", "REST", "yelp", cost, "waiting for that one", seconds, note=note)
 
 
 def footprint(server: Server) -> float:
     """Megabytes, with shared pages counted once. Libraries count whole, even where other programs use them too."""
-    files: dict[str, int] = {}
+    pages: set[tuple[str, int]] = set()
     anonymous = 0
-    for mapping in (each for process in server.processes() for each in process.memory_maps()):
-        if mapping.path.startswith("/"):
-            files[mapping.path] = max(files.get(mapping.path, 0), mapping.rss)
-        else:
-            anonymous += mapping.pss
-    return (anonymous + sum(files.values())) / 1e6
+    for process in server.processes():
+        anonymous += sum(each.pss for each in process.memory_maps() if not each.path.startswith("/"))
+        pages.update(file_pages(process.pid))
+    return (anonymous + len(pages) * PAGESIZE) / 1e6
+
+
+def file_pages(pid: int) -> Iterator[tuple[str, int]]:
+    """Each page of a file that the process has in memory. Two processes may use different parts of one library."""
+    with Path(f"/proc/{pid}/pagemap").open("rb", buffering=0) as pagemap:
+        for line in Path(f"/proc/{pid}/maps").read_text().splitlines():
+            span, _, offset, _, _, *path = line.split(maxsplit=5)
+            if path and path[0].startswith("/"):
+                first, end = (int(address, 16) // PAGESIZE for address in span.split("-"))
+                entries = np.frombuffer(os.pread(pagemap.fileno(), 8 * (end - first), 8 * first), np.uint64)
+                present = np.flatnonzero(entries >> 63) + int(offset, 16) // PAGESIZE
+                yield from ((path[0], page) for page in present.tolist())
 
 
 def features(api: Api, name: str, path: str, dataset: podium.Dataset) -> Iterator[Row]:

@@ -18,8 +18,8 @@ class Settings(Schema):
     """A PostgreSQL URL. Without it, SQLite in the home folder."""
     dask_scheduler: str | None = None
     """The address of a Dask scheduler that grouping runs on. Without it, this machine."""
-    workers: int = Field(default_factory=lambda: min(max(os.cpu_count() or 2, 2), 4), ge=1)
-    """How many processes answer requests. The default is the number of cores, from 2 to 4."""
+    workers: int = Field(default_factory=lambda: min(max((os.cpu_count() or 2) // 2, 1), 4), ge=1)
+    """How many processes answer requests. The default is one for every two cores, from 1 to 4."""
     proxies: int = Field(default=0, ge=0)
     """How many reverse proxies stand before the server. Their X-Forwarded-For and -Proto headers are believed."""
     session_hours: float = Field(default=12, gt=0, le=24 * 366)

@@ -71,7 +71,7 @@ class Server:
     def __init__(self, home, *, demo=False, command=None, cwd=None, **settings):
         self.home, self.cwd = Path(home), cwd
         self.command = command or [PODIUM, "serve", "--port", "0", *["--demo"] * demo]
-        given = {"home": home, "workers": 2, **settings}
+        given = {"home": home, **settings}
         self.environment = os.environ | {f"PODIUM_{name.upper()}": str(value) for name, value in given.items()}
         self._log_path = self.home.with_name(f"{self.home.name}-{id(self)}.log")
         self._tokens = {}

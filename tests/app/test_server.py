@@ -45,7 +45,7 @@ def ask_every_worker(server, ask):
 def test_the_whole_job_survives_a_restart_and_an_erasure_reaches_every_worker(tmp_path, source):
     for name in ("app.py", "config.py", "gunicorn.conf.py"):
         (tmp_path / name).write_text("raise SystemExit('the wrong file was imported')")
-    with Server(tmp_path / "home", cwd=tmp_path) as server:
+    with Server(tmp_path / "home", cwd=tmp_path, workers=2) as server:
         api = server.api()
         assert server.setup_link.startswith(server.url)
         dataset = f"/datasets/{api.upload(source)['id']}"
@@ -90,6 +90,10 @@ def test_the_whole_job_survives_a_restart_and_an_erasure_reaches_every_worker(tm
         assert all(all(ask_every_worker(server, ask(path))) for path in paths)
         assert api.post(f"{dataset}/erasures", json={"people": words[:1]}).json() == {"erased": 1}
         assert not any(any(ask_every_worker(server, ask(path))) for path in paths)
+        host, port = server.url.removeprefix("http://").split(":")
+        with socket.create_connection((host, port)) as connection:  # a search whose space was not encoded
+            connection.sendall(f"GET /api/v1{dataset}/people?search=Ms {gone['email']} HTTP/1.1\r\n\r\n".encode())
+            assert b" 400 " in connection.recv(100)
         stored_bytes = b"".join(path.read_bytes() for path in server.home.rglob("*") if path.is_file())
         assert not any(word.encode() in stored_bytes or word in server.log for word in words)
 
@@ -105,13 +109,15 @@ def test_the_whole_job_survives_a_restart_and_an_erasure_reaches_every_worker(tm
 
 
 def test_two_servers_on_one_postgres_share_uploads_opt_outs_and_erasures(tmp_path, source, new_database):
-    settings = {"database_url": new_database(), "workers": 1}
+    settings = {"database_url": new_database(), "workers": 1, "max_request_mb": 1}
     servers = [Server(tmp_path / "home", **settings) for _ in range(2)]
     with ThreadPoolExecutor(2) as pool:
         try:
             list(pool.map(Server.start, servers))
             one, other = (server.api() for server in servers)
             dataset = f"/datasets/{one.upload(source)['id']}"
+            chunked = other.post("/juries", data=iter([b" " * 2**20, b" {}"]))
+            assert (chunked.status_code, chunked.json()["error"]["code"]) == (413, "limit_exceeded")
             first, second, *_ = ids(other.post(f"{dataset}/selections").json())
             one.post(f"{dataset}/opt-outs", json={"people": [first]})
             assert first not in ids(other.post(f"{dataset}/selections").json())
