@@ -1,4 +1,4 @@
-"""Whatever is given as a configuration or a group's name, the answer is a panel or a PodiumError."""
+"""Whatever is given as a configuration, a grouping or a name, the answer is a panel or a PodiumError."""
 
 from contextlib import suppress
 
@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import podium
+from podium.config.grouping import ColumnGrouping, Grouping
 from podium.grouping.names import resolve
 
 PEOPLE = podium.load(
@@ -98,3 +99,29 @@ def test_a_custom_group_has_its_own_weight_and_required_count():
     assert (set(panel.ids), panel.score) == ({"1", "2"}, 5)
     with pytest.raises(podium.PodiumError, match="its own weight"):
         panel.changed(weights="ebs")
+
+
+CHOICES = ["fixed", "em", "kde", "quantile", "jenks", "each", "number", "category", "multi", "date", "keep", "id", ","]
+SETTINGS = VALUES | st.sampled_from(CHOICES) | st.lists(st.floats(0, 60) | st.sampled_from(WORDS), max_size=3)
+NAMES = (
+    st.sampled_from(["age=low", "age=20..30", "ok", "ok=yes", "likes=tea", "age=old", "new", "new=x", "id=1"]) | TEXT
+)
+GROUPINGS = st.fixed_dictionaries(
+    {},
+    optional={
+        "columns": st.dictionaries(
+            st.sampled_from(["age", "a=b", "likes", "ok", "id"]),
+            st.dictionaries(st.sampled_from(list(ColumnGrouping.model_fields)), SETTINGS, max_size=2),
+            max_size=1,
+        ),
+        "rules": st.lists(st.fixed_dictionaries({"if": NAMES, "then": NAMES}), max_size=2),
+        "groups": st.lists(st.fixed_dictionaries({"name": NAMES, "any": st.lists(NAMES, max_size=2)}), max_size=2),
+    },
+) | st.dictionaries(st.sampled_from(list(Grouping.model_fields)), SETTINGS, max_size=2)
+
+
+@settings(max_examples=500)
+@given(GROUPINGS)
+def test_any_grouping(grouping):
+    with suppress(podium.PodiumError):
+        assert len(podium.select(podium.load(PEOPLE, grouping=grouping), size=2).to_dict()["people"]) == 2
