@@ -59,8 +59,8 @@ def write_backup(archive: Path) -> None:
                 tar.add(path, path.relative_to(home.root()))
 
 
-def restore_backup(archive: Path, *, replace: bool) -> None:
-    """Nothing changes until the whole backup has been read."""
+def restore_backup(archive: Path, *, replace: bool) -> bool:
+    """Whether what happened after the backup was known. Nothing changes until the whole backup has been read."""
     home.create()
     with ExitStack() as stack:
         try:
@@ -73,12 +73,13 @@ def restore_backup(archive: Path, *, replace: bool) -> None:
             with _sqlite(scratch / DATABASE) as copy:
                 _open_present_database(replace=replace)
                 _move_files_in(scratch)
-                _replace_rows(copy)
+                knew_later = _replace_rows(copy)
         with database.reading() as db:
             restored = db.scalars(select(DatasetRow.id)).all()
         for dataset_id in restored:
             erasure.erase_again(dataset_id)
         catalog.remove_remains()
+    return knew_later
 
 
 @contextmanager
@@ -165,7 +166,7 @@ def _move_files_in(scratch: Path) -> None:
         ledger.add(set(erased.read_text().split()) - ledger.read())
 
 
-def _replace_rows(copy: Engine) -> None:
+def _replace_rows(copy: Engine) -> bool:
     """Later opt-outs and invitations stay. So do this installation's accounts, or a revoked token would work again."""
     with copy.connect() as source, database.writing() as db:
         later = {table: db.execute(select(table.__table__)).mappings().all() for table in (OptOutRow, InvitationRow)}
@@ -175,3 +176,4 @@ def _replace_rows(copy: Engine) -> None:
         for table, rows in later.items():
             restored = set(db.scalars(select(table.id)))
             db.add_all(table(**row) for row in rows if row["dataset_id"] in datasets and row["id"] not in restored)
+    return bool(same_installation)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from flask import Flask, Request, Response, g, make_response, render_template, request
-from werkzeug.exceptions import MethodNotAllowed
+from werkzeug.exceptions import MethodNotAllowed, NotFound
 from werkzeug.middleware.proxy_fix import ProxyFix
 from werkzeug.routing import BaseConverter, IntegerConverter
 
@@ -16,6 +16,7 @@ from podium.app.accounts import callers
 from podium.app.accounts.sign_in import accounts
 from podium.app.api.openapi import docs
 from podium.app.api.routing import MEGABYTE, api, json_reply
+from podium.app.errors import ServiceError
 from podium.app.pages import pages
 from podium.app.store import database, home
 from podium.config.settings import settings
@@ -93,6 +94,10 @@ def _finish(response: Response) -> Response:
 
 def _report(raised: Exception) -> Response:
     error = failures.explain(raised)
+    if callers.is_api_call() and isinstance(raised, NotFound | MethodNotAllowed):
+        allowed = " or ".join(sorted(getattr(raised, "valid_methods", None) or ()))
+        cause = f"This route takes {allowed}" if allowed else "There is no such route, or an id in it is mistyped"
+        error = ServiceError(failures.status_of(error), error.code, f"{cause}. The page /docs lists the routes.")
     status = failures.status_of(error)
     if callers.is_api_call() or request.endpoint == "healthz":
         response = json_reply({"error": error.to_dict()}, status)

@@ -13,6 +13,7 @@ from podium.app.api.selections import OfPerson, Resting
 from podium.app.datasets import contacts
 from podium.app.datasets.view import open_view
 from podium.app.paging import Page, Search
+from podium.app.selections import without_leavers
 from podium.config.configuration import Configuration
 from podium.config.grouping import ColumnGrouping
 from podium.config.schema import GroupName, Schema
@@ -178,7 +179,8 @@ def get_person(dataset: str, query: OfPerson) -> Profile:
 @route("POST /datasets/{dataset}/pool", "viewer")
 def count_pool(dataset: str, body: PoolRequest, query: Resting) -> Pool:
     """How many eligible people some groups have, even when no panel meets the quotas."""
-    view, given = open_view(dataset, caller()), body.configuration
+    view = open_view(dataset, caller())
+    given = without_leavers(view, body.configuration)
     people, index = view.dataset, view.dataset.index
     eligible = apply_filters(people, given.must, given.must_not).eligible.copy()
     eligible[people.find([*given.exclude, *given.earlier])] = False

@@ -20,7 +20,7 @@ from podium.app.errors import ServiceError
 from podium.app.store.rows import Role
 from podium.config.schema import Schema
 from podium.config.settings import settings
-from podium.errors import LimitError
+from podium.errors import LimitError, PodiumError
 
 MEGABYTE = 1024 * 1024
 JSON_OPTIONS = orjson.OPT_NAIVE_UTC | orjson.OPT_UTC_Z | orjson.OPT_OMIT_MICROSECONDS | orjson.OPT_SERIALIZE_NUMPY
@@ -52,7 +52,22 @@ def read_json(given: str | bytes | FileStorage) -> Any:
     raise LimitError(f"The JSON is nested deeper than {settings().max_nesting}, the limit of PODIUM_MAX_NESTING.")
 
 
-File = Annotated[InstanceOf[FileStorage], WithJsonSchema({"type": "string", "format": "binary"})]
+def _require_file(given: object) -> object:
+    if isinstance(given, str):
+        raise ValueError("This is text, not a file. With curl, put @ before the file's name")
+    return given
+
+
+def _read_form() -> dict[str, Any]:
+    for part in (request.form, request.files):
+        if repeated := [name for name, values in part.lists() if len(values) > 1]:
+            raise PodiumError(f"The field {repeated[0]!r} was sent more than once. Send one of each in a request.")
+    return {name: value for name, value in (request.form.to_dict() | request.files.to_dict()).items() if value}
+
+
+File = Annotated[
+    InstanceOf[FileStorage], BeforeValidator(_require_file), WithJsonSchema({"type": "string", "format": "binary"})
+]
 # A multipart field that holds JSON, as text or as a file.
 AS_JSON = BeforeValidator(read_json)
 
@@ -83,11 +98,11 @@ class Route:
         is_form = "form" in self.inputs and ("body" not in self.inputs or request.mimetype == "multipart/form-data")
         setting = "max_upload_mb" if is_form else "max_request_mb"
         most = getattr(settings(), setting)
-        request.max_content_length = most * MEGABYTE
+        # werkzeug cuts a chunked body short at this length without a word, so one byte more must get through.
+        request.max_content_length = most * MEGABYTE + 1
         try:
             if is_form:
-                sent = request.form.to_dict() | request.files.to_dict()
-                given["form"] = {name: value for name, value in sent.items() if value}
+                given["form"] = _read_form()
             elif "body" in self.inputs:
                 given["body"] = read_json(request.get_data(cache=False) or "{}")
         except RequestEntityTooLarge:

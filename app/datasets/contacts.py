@@ -10,7 +10,8 @@ from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 from typing_extensions import TypedDict
 
-from podium.app.datasets.identity import Identity, as_email
+from podium.app.datasets.folders import open_versions
+from podium.app.datasets.identity import Directory, Identity, as_email
 from podium.app.datasets.view import View
 from podium.app.errors import not_found
 from podium.app.paging import Page, Paging
@@ -64,7 +65,7 @@ def note_change(db: Session, dataset_id: str) -> None:
 
 def _one_each(found: Iterable[Identity]) -> list[Identity]:
     ordered = sorted(found, key=lambda each: (each.person or "", each.email or ""))
-    return list({each.person or each.email: each for each in ordered}.values())
+    return list({each[:2]: each for each in ordered}.values())
 
 
 def _describe(row: OptOutRow) -> OptOut:
@@ -78,13 +79,27 @@ def list_opt_outs(dataset_id: str, paging: Paging) -> Page[OptOut]:
         return paging.of_rows(db, query, _describe)
 
 
+def _named(view: View, given: list[str]) -> list[Identity]:
+    """Earlier versions count too: a saved panel may hold somebody who has since left, or changed their address."""
+    emails = {email for text in given if (email := as_email(text))}
+    ids, unseen = {text.strip() for text in given if not as_email(text)}, set(emails)
+    found: set[Identity] = set()
+    for _, folder in open_versions(view.row.id):
+        if folder.can_follow(view.folder):
+            by_id = folder.with_ids(ids)
+            found |= folder.identify(np.union1d(by_id, folder.with_emails(unseen)))
+            ids -= set(folder.ids(by_id))
+            unseen -= set(folder.holders(unseen)["email"])
+        if not ids and not unseen:
+            break
+    view.folder.dataset.find(sorted(ids))  # refuses those that are left
+    wanted = _one_each(found)
+    return wanted + [Identity(view.folder.numbering, None, email) for email in emails - {each.email for each in wanted}]
+
+
 def add_opt_outs(view: View, given: list[str]) -> list[OptOut]:
     """An address that nobody has is kept too, for whoever brings it in a later upload."""
-    folder = view.folder
-    emails = {email for text in given if (email := as_email(text))}
-    by_id = folder.dataset.find([text.strip() for text in given if not as_email(text)])
-    wanted = _one_each(folder.identify(np.union1d(by_id, folder.with_emails(emails))))
-    wanted += [Identity(folder.numbering, None, email) for email in emails - {each.email for each in wanted}]
+    wanted = _named(view, given)
     with writing() as db:
         view.check_unchanged(db)
         stored = db.scalars(select(OptOutRow).filter_by(dataset_id=view.row.id))
@@ -95,6 +110,13 @@ def add_opt_outs(view: View, given: list[str]) -> list[OptOut]:
                 db.add(rows[identity])
         note_change(db, view.row.id)
     return [_describe(rows[identity]) for identity in wanted]
+
+
+def follow_opt_outs(db: Session, dataset_id: str, new: Directory, old: Directory) -> None:
+    """Record again whoever has, over several versions, lost both the id and the address that they opted out with."""
+    if stored := identities(OptOutRow, dataset_id):
+        lost = np.setdiff1d(new.match(old.identify(old.match(stored))), new.match(stored))
+        db.add_all(OptOutRow(dataset_id=dataset_id, **each._asdict()) for each in _one_each(new.identify(lost)))
 
 
 def remove_opt_out(dataset_id: str, id: str) -> None:

@@ -4,21 +4,15 @@ import time
 from collections.abc import Iterable
 
 import numpy as np
-from sqlalchemy import select
 
 from podium.app.datasets import catalog, contacts, versions
-from podium.app.datasets.folders import Folder, open_folder
+from podium.app.datasets.folders import Folder, open_versions
 from podium.app.datasets.identity import Identity, as_email, email_digest, id_digest
 from podium.app.datasets.traces import Traces
 from podium.app.errors import ServiceError
 from podium.app.store import home, ledger
 from podium.app.store.database import get, reading, writing
-from podium.app.store.rows import (
-    DatasetRow,
-    InvitationRow,
-    OptOutRow,
-    VersionRow,
-)
+from podium.app.store.rows import DatasetRow, InvitationRow, OptOutRow, VersionRow
 from podium.errors import PROBLEMS_SHOWN, PodiumError
 
 WAIT_SECONDS = 20
@@ -60,11 +54,8 @@ def _is_grouping(dataset_id: str) -> bool:
 
 
 def _read(dataset_id: str) -> tuple[DatasetRow, dict[VersionRow, Folder]]:
-    """The newest version comes first."""
     with reading() as db:
-        row = get(db, DatasetRow, dataset_id, "dataset")
-        query = select(VersionRow).filter_by(dataset_id=dataset_id).order_by(VersionRow.number.desc())
-        return row, {version: open_folder(version) for version in db.scalars(query)}
+        return get(db, DatasetRow, dataset_id, "dataset"), dict(open_versions(dataset_id))
 
 
 def _marks(dataset_id: str) -> list[Identity]:
@@ -72,12 +63,12 @@ def _marks(dataset_id: str) -> list[Identity]:
 
 
 def _find(row: DatasetRow, stored: dict[VersionRow, Folder], wanted: list[str]) -> set[Identity]:
-    """Every id and address that these people have had. An id means what it means in the current version."""
+    """Every id and address that these people have had. An id means what it does in the newest version with it."""
     numbering = next((version.numbering for version in stored), None)
     identities: set[Identity] = set()
     missing = set(wanted)
     for folder in stored.values():
-        by_id = folder.with_ids(missing if folder.numbering == numbering else ())
+        by_id = folder.with_ids(missing)
         missing -= set(folder.ids(by_id))
         held = folder.holders(map(as_email, missing))
         if shared := held["email"].filter(held["email"].is_duplicated()).first():
@@ -90,7 +81,8 @@ def _find(row: DatasetRow, stored: dict[VersionRow, Folder], wanted: list[str]) 
     for text in sorted(missing):
         marked = [each for each in marks if each[:2] == (numbering, text) or each.email == text.lower()]
         if not marked:
-            raise PodiumError(f"No version of this dataset has {text!r}, so nobody was erased.", code="unknown_person")
+            message = f"No version of this dataset has {text!r}, so nobody was erased. Correct it, or leave it out."
+            raise PodiumError(message, code="unknown_person")
         identities.update(marked)
     for _ in stored:  # an address may have changed from each version to the next
         known = len(identities)
@@ -129,8 +121,8 @@ def _remove(row: DatasetRow, stored: dict[VersionRow, Folder], identities: set[I
     traces = Traces(identities)
     for version, folder in stored.items():
         if len(people := folder.match(identities)):
-            remaining = folder.dataset.without(ids := folder.ids(people))
-            traces.add(version.number, ids, folder.dataset.names.gather(people), remaining)
+            remaining = folder.dataset.without(folder.ids(people))
+            traces.add(version.number, people, folder.dataset, remaining)
             versions.store(version, remaining)
     ledger.add(_digests(row.key, identities))
     with writing() as db:

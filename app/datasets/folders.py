@@ -3,12 +3,15 @@
 import gc
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+from sqlalchemy import select
+
 from podium.app.datasets.identity import Directory
 from podium.app.store import home
+from podium.app.store.database import reading
 from podium.app.store.rows import VersionRow, new_id
 from podium.grouping.dataset import Dataset
 
@@ -59,6 +62,13 @@ _open = Recent(OPEN_VERSIONS)
 def open_folder(version: VersionRow) -> Folder:
     path = home.versions() / version.folder
     return _open.get(path, lambda: Folder(path, version.numbering))
+
+
+def open_versions(dataset_id: str) -> Iterator[tuple[VersionRow, Folder]]:
+    """From the newest back, each opened when it is reached."""
+    query = select(VersionRow).filter_by(dataset_id=dataset_id).order_by(VersionRow.number.desc())
+    with reading() as db:
+        return ((version, open_folder(version)) for version in db.scalars(query).all())
 
 
 def write_folder(dataset: Dataset) -> str:

@@ -59,6 +59,10 @@ class Directory:
             .unique(maintain_order=True)
         )
 
+    def can_follow(self, other: "Directory") -> bool:
+        """Whether people can be followed from one to the other."""
+        return self.numbering == other.numbering or not (self.addresses.is_empty() or other.addresses.is_empty())
+
     def with_ids(self, ids: Iterable[str | None]) -> People:
         """Those of them who are here, ascending."""
         people = self.dataset.look_up([id for id in ids if id is not None])

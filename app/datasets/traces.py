@@ -1,7 +1,6 @@
 """What the database may hold of people who are being erased, and its removal."""
 
 import re
-from collections.abc import Iterable
 from typing import Any, TypeVar
 
 from sqlalchemy import delete, select
@@ -20,7 +19,11 @@ from podium.app.store.rows import (
     PanelRow,
     VersionRow,
 )
+from podium.config.schema import GroupReference
+from podium.errors import ConfigurationError
 from podium.grouping.dataset import Dataset
+from podium.grouping.index import GroupIndex, People
+from podium.grouping.names import resolve
 from podium.selection.results import Member
 
 # A shorter id, such as 17, would be found in text that is not about its person.
@@ -29,17 +32,25 @@ SHORTEST_ID_IN_PROSE = 5
 Value = TypeVar("Value")
 
 
+def _property_in(index: GroupIndex, name: str | Document) -> str | None:
+    """None where `name` is of no group there."""
+    try:
+        return resolve(index, name if isinstance(name, str) else GroupReference.parse(name)).property
+    except ConfigurationError:
+        return None
+
+
 class Traces:
     def __init__(self, identities: set[Identity]) -> None:
         self.people = {each[:2] for each in identities if each.person}
         self.emails = {each.email for each in identities if each.email}
         self.words = {id for _, id in self.people if id and len(id) >= SHORTEST_ID_IN_PROSE}
         self.ids: dict[int | None, set[str]] = {}
-        self.remaining: dict[int, Dataset] = {}
+        self.indexes: dict[int | None, tuple[GroupIndex, GroupIndex]] = {}
 
-    def add(self, version: int, ids: list[str], names: Iterable[str], remaining: Dataset) -> None:
-        self.ids[version], self.remaining[version] = set(ids), remaining
-        self.words |= {name for name in names if " " in name}
+    def add(self, version: int, people: People, before: Dataset, after: Dataset) -> None:
+        self.ids[version], self.indexes[version] = set(before.ids.gather(people)), (before.index, after.index)
+        self.words |= {name for name in before.names.gather(people) if " " in name}
 
     def remove_from(self, db: Session, dataset: DatasetRow) -> None:
         def rows(table: Any) -> list[Any]:
@@ -59,7 +70,8 @@ class Traces:
             version.source = self._prose(version.source)
         for stored in rows(ConfigurationRow):
             stored.name = self._prose(stored.name)
-            stored.configuration = self._configuration(stored.configuration, self._ids_in(dataset.version))
+            configuration = self._without_their_groups(stored.configuration, dataset.version)
+            stored.configuration = self._configuration(configuration, self._ids_in(dataset.version))
             if db.is_modified(stored):
                 stored.revise()
         for panel in rows(PanelRow):
@@ -92,20 +104,49 @@ class Traces:
             kept | {key: self._prose(kept[key]) for key in ("name", "description") if key in kept}
         )
 
+    def _without_their_groups(self, configuration: Document, version: int | None) -> Document:
+        """A group that only they were in tells of them, and no selection could name it any more."""
+        if version not in self.indexes:
+            return configuration
+        before, after = self.indexes[version]
+        still_required = {_property_in(after, name) for name in configuration.get("must", ())}
+
+        def stays(key: str, name: str | Document) -> bool:
+            if (was := _property_in(before, name)) is None or _property_in(after, name) is not None:
+                return True
+            return key == "must" and was not in still_required  # without it, everyone would pass
+
+        changed: Document = {
+            key: [each for each in configuration[key] if stays(key, each["group"] if key == "quotas" else each)]
+            for key in configuration.keys() & {"must", "must_not", "priority", "ignore", "quotas"}
+        }
+        return configuration | changed
+
     def _panel(self, panel: PanelRow) -> None:
         gone = self.ids.get(panel.version, set())
-        panel.name, panel.configuration = self._prose(panel.name), self._configuration(panel.configuration, gone)
+        panel.name = self._prose(panel.name)
+        panel.configuration = self._configuration(self._without_their_groups(panel.configuration, panel.version), gone)
         if not gone:
             return
         panel.members = [
             each | {"id": None, "status": "erased"} if each["id"] in gone else each for each in panel.members
         ]
-        groups = {(each.name, bucket.key) for each, bucket in self.remaining[panel.version].index.descriptions}
+        before, after = (
+            {(each.name, bucket.key) for each, bucket in index.descriptions} for index in self.indexes[panel.version]
+        )
+        vanished = before - after
+
+        def remaining(groups: list[Document]) -> list[Document]:
+            return [each for each in groups if (each["property"], each["bucket"]) not in vanished]
+
+        # Others' groups may name them too, as "referred by" does.
+        people = [each | {key: remaining(each[key]) for key in ("groups", "adds")} for each in panel.result["people"]]
         seat = Member(id="", name=mentions.ERASED, gain=None, seat="picked", groups=[], adds=[])
         panel.result = panel.result | {
-            "people": [seat if each["id"] in gone else each for each in panel.result["people"]],
+            "people": [seat if each["id"] in gone else each for each in people],
             "reserves": [each for each in panel.result["reserves"] if each["id"] not in gone],
-            "groups": [each for each in panel.result["groups"] if (each["property"], each["bucket"]) in groups],
+            "groups": remaining(panel.result["groups"]),
+            "quotas": remaining(panel.result["quotas"]),
             "warnings": self._prose(panel.result["warnings"]),
         }
 

@@ -9,7 +9,7 @@ from typing_extensions import TypedDict
 
 from podium.app import configurations
 from podium.app.accounts.credentials import PODIUM, Caller
-from podium.app.datasets import catalog
+from podium.app.datasets import catalog, succession
 from podium.app.datasets.folders import write_folder
 from podium.app.datasets.identity import Directory
 from podium.app.datasets.view import View, open_view
@@ -18,7 +18,7 @@ from podium.app.jobs import queue
 from podium.app.paging import Page, Paging
 from podium.app.store import files, home
 from podium.app.store.database import count, get, reading, writing
-from podium.app.store.rows import DatasetRow, InvitationRow, JobRow, JuryRow, OptOutRow, PanelRow, VersionRow, new_id
+from podium.app.store.rows import DatasetRow, JobRow, JuryRow, PanelRow, VersionRow
 from podium.config.grouping import Grouping
 from podium.errors import PodiumError
 from podium.grouping.dataset import Dataset
@@ -43,26 +43,28 @@ def build(job: JobRow, progress: Progress) -> None:
         row = db.get_one(DatasetRow, job.dataset_id)
     old = open_view(row.id, PODIUM) if row.version else None
     dataset, source = _group(job, old, progress)
-    new = Directory(dataset, _numbering(dataset, old if job.request["from"] == "current" else None))
+    same_rows = job.request["from"] == "current"
+    new = succession.recognise(dataset, old.folder if old else None, row.highest_number, same_rows=same_rows)
+    if old and job.request["grouping"] is None:
+        new = succession.with_groups_followed(new, old.folder, progress)
     highest_number = row.highest_number
     if dataset.id_column is None:
-        if old and old.folder.numbering != new.numbering and _both_have_emails(old.folder, new):
-            new = _with_old_numbers(new, old.folder, highest_number)
         highest_number = max(highest_number, new.dataset.ids.cast(pl.Int64).to_numpy().max())
 
     progress("Saving", 0)
     with home.locked("versions"):
         try:
-            dataset = new.dataset.without(new.ids(erased)) if len(erased := new.erased(row.key)) else new.dataset
+            if len(erased := new.erased(row.key)):
+                new = Directory(new.dataset.without(new.ids(erased)), new.numbering)
             version = VersionRow(
                 dataset_id=row.id, source=source, numbering=new.numbering, number=(row.version or 0) + 1
             )
-            store(version, dataset)
+            store(version, new.dataset)
             with writing() as db:
                 queue.end(queue.held(db, job), "done")
                 row = db.get_one(DatasetRow, row.id)
-                if old and old.folder.numbering != new.numbering:
-                    _leave_numbering(db, row, by_email=_both_have_emails(old.folder, new))
+                if old:
+                    succession.hand_over(db, row, new, old.folder)
                 db.add(version)
                 row.version, row.highest_number = version.number, int(highest_number)
                 if job.request["from"] == "demo":
@@ -87,52 +89,6 @@ def _group(job: JobRow, old: View | None, progress: Progress) -> tuple[Dataset, 
         raise PodiumError("The uploaded file is no longer on the server. Upload it again.")
     source = ", ".join(paths[field].name for field in sorted(paths))
     return load(paths.pop("file", None), grouping=grouping, progress=progress, **paths), source
-
-
-def _numbering(dataset: Dataset, regrouped: View | None) -> str:
-    if dataset.id_column is not None:
-        return f"column {dataset.id_column.casefold()!r}"
-    return regrouped.version.numbering if regrouped and regrouped.dataset.id_column is None else f"rows {new_id()}"
-
-
-def _both_have_emails(old: Directory, new: Directory) -> bool:
-    return not old.addresses.is_empty() and not new.addresses.is_empty()
-
-
-def _with_old_numbers(new: Directory, old: Directory, highest: int) -> Directory:
-    """People keep their numbers, which configurations name, and no number is ever given to a second person."""
-    if old.dataset.id_column is not None:
-        return new
-    now, before = (each.addresses.unique("email", keep="none") for each in (new, old))
-    pairs = (
-        now.join(before, "email", suffix="_before").sort("email").unique("person", keep="first", maintain_order=True)
-    )
-    pairs = pairs.unique("person_before", keep="first")
-    numbers = new.dataset.ids.cast(pl.Int64)
-    known = numbers.clear(len(numbers)).scatter(
-        pairs["person"], old.dataset.ids.gather(pairs["person_before"]).cast(pl.Int64)
-    )
-    fresh = numbers.set(known.is_not_null(), None).rank("ordinal").cast(pl.Int64) + highest
-    return Directory(new.dataset.with_ids(known.fill_null(fresh).cast(pl.String)), new.numbering)
-
-
-def _leave_numbering(db: Session, row: DatasetRow, *, by_email: bool) -> None:
-    """The new ids say nothing about the old, so only e-mail addresses can carry opt-outs and erasures over."""
-    opt_outs = select(OptOutRow.id).filter_by(dataset_id=row.id)
-    unmatched = row.erased_without_email + count(db, opt_outs.filter_by(email=None))
-    if not by_email:
-        unmatched += row.erased + count(db, opt_outs) + count(db, select(InvitationRow.id).filter_by(dataset_id=row.id))
-    if unmatched:
-        raise PodiumError(
-            "People in this dataset have been invited, have opted out or were erased, and some of them could not be "
-            "recognised in the new version. That needs the same id column as before, or their e-mail addresses in both "
-            "versions. Add what is missing, or upload the file as a new dataset.",
-            code="unmatched_people",
-        )
-    if not by_email:  # an erasure could not find anyone in them
-        for version in db.scalars(select(VersionRow).filter_by(dataset_id=row.id)):
-            if not _saved_from(db, version, PanelRow) + _saved_from(db, version, JuryRow):
-                db.delete(version)
 
 
 def _saved_from(db: Session, version: VersionRow, table: type[PanelRow | JuryRow]) -> int:

@@ -113,6 +113,6 @@ def _find(dataset_id: str, version: int | None) -> tuple[DatasetRow, VersionRow]
     if found is None:
         raise not_found("dataset")
     if found[1] is None:
-        message = "This dataset is not ready: it is still being grouped, or its grouping failed."
+        message = "This dataset is not ready. Its state says whether it is still being grouped, and its error why not."
         raise ServiceError(409, "not_ready", message)
     return found[0], found[1]

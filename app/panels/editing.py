@@ -13,10 +13,11 @@ from podium.app.datasets import contacts
 from podium.app.datasets.view import View, open_view
 from podium.app.errors import ServiceError, check_revision
 from podium.app.names import MAX_NAME, Name
+from podium.app.panels import waves
 from podium.app.panels.showing import open_panel, opted_out_ids, seated
-from podium.app.selections import leaving_alone, select_from
+from podium.app.selections import leaving_alone, select_from, without_leavers
 from podium.app.store.database import get, writing
-from podium.app.store.rows import Document, PanelRow
+from podium.app.store.rows import Document, PanelRow, new_id
 from podium.config.configuration import Configuration
 from podium.config.schema import Schema
 from podium.errors import PodiumError
@@ -59,7 +60,7 @@ def _result(panel: Panel) -> Document:
     return dict(panel.to_dict(GROUPS_KEPT))
 
 
-def save(view: View, new: NewPanel, wave: int = 1) -> str:
+def save(view: View, new: NewPanel, series: str | None = None, wave: int = 1) -> str:
     _, rest_days, panel = select_from(view, new.configuration, new.rest_days)
     if new.people is not None and set(new.people) != set(panel.ids):
         message = "The dataset, its opt-outs or its invitations have changed, and so has this panel. Select it again."
@@ -68,9 +69,10 @@ def save(view: View, new: NewPanel, wave: int = 1) -> str:
         dataset_id=view.row.id,
         version=view.version.number,
         name=new.name,
+        series=series or new_id(),
         wave=wave,
         rest_days=rest_days,
-        configuration=as_document(new.configuration),
+        configuration=as_document(without_leavers(view, new.configuration)),
         members=_newcomers(panel.ids),
         result=_result(panel),
         **view.caller.as_owner(),
@@ -119,7 +121,8 @@ def replace(id: str, revision: int, caller: Caller) -> None:
     if len(staying) == row.configuration["size"]:
         return
     gone = {each["id"] for each in row.members} - set(staying)
-    exclude = [*row.configuration.get("exclude", ()), *sorted(gone - {None})]
+    taken = (gone | waves.in_other_waves(row, view)) - {None, *staying}
+    exclude = [*row.configuration.get("exclude", ()), *sorted(taken)]
     configuration = Configuration.parse(row.configuration | {"keep": [], "exclude": exclude})
     panel = select(view.dataset, leaving_alone(view, configuration, row.rest_days, staying))
     result = _result(panel)
@@ -132,19 +135,26 @@ def next_wave(id: str, wanted: NewWave, caller: Caller) -> str:
     """Those who declined cover nothing, and are not asked again."""
     row, then = open_panel(id, caller)
     now = open_view(row.dataset_id, caller)
-
-    def today(ids: Iterable[str | None]) -> set[str]:
-        return set(now.folder.ids(now.folder.match(then.folder.identify(then.folder.with_ids(ids)))))
-
-    heard = [each["id"] for each in seated(row) if each["status"] != "declined"]
-    earlier = today([*row.configuration.get("earlier", ()), *heard])
-    exclude = today([*row.configuration.get("exclude", ()), *(each["id"] for each in row.members)]) - earlier
+    if not now.folder.can_follow(then.folder):
+        message = (
+            f"This panel is from version {row.version}, whose people cannot be recognised in the current one: it has "
+            "other ids, or no e-mail addresses. Upload a version that has the same ids, or select a new panel."
+        )
+        raise ServiceError(409, "unmatched_people", message)
+    series = waves.series_of(row)
+    earlier, exclude = (waves.ids_in(now, row, row.configuration.get(key, ())) for key in ("earlier", "exclude"))
+    for wave in series:
+        heard = {each["id"] for each in seated(wave) if each["status"] != "declined"}
+        earlier |= waves.ids_in(now, wave, heard)
+        exclude |= waves.ids_in(now, wave, {each["id"] for each in wave.members} - heard)
+    earlier -= exclude
+    number = max(each.wave for each in (row, *series)) + 1
     size = wanted.size or row.configuration["size"]
     changes = {"size": size, "keep": [], "earlier": sorted(earlier), "exclude": sorted(exclude)}
-    name = wanted.name or f"{row.name.removesuffix(f', wave {row.wave}')}, wave {row.wave + 1}"[-MAX_NAME:]
+    name = wanted.name or f"{row.name.removesuffix(f', wave {row.wave}')}, wave {number}"[-MAX_NAME:]
     configuration = Configuration.parse(row.configuration | changes)
     new = NewPanel(name=name, configuration=configuration, rest_days=max(row.rest_days, now.row.rest_days))
-    return save(now, new, row.wave + 1)
+    return save(now, new, row.series, number)
 
 
 def delete(id: str, caller: Caller) -> None:

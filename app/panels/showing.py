@@ -14,6 +14,7 @@ from podium.app.datasets import contacts, mentions
 from podium.app.datasets.view import View, open_view
 from podium.app.errors import ServiceError, not_found
 from podium.app.paging import Page, Paging
+from podium.app.panels.waves import in_other_waves
 from podium.app.selections import Selection
 from podium.app.store.database import reading
 from podium.app.store.rows import DatasetRow, Document, PanelRow
@@ -112,7 +113,7 @@ def list_panels(dataset_id: str | None, caller: Caller, paging: Paging) -> Page[
 
 
 def _reserves(row: PanelRow, view: View) -> list[str]:
-    unavailable = set(view.folder.ids(contacts.unavailable(view, row.rest_days)))
+    unavailable = set(view.folder.ids(contacts.unavailable(view, row.rest_days))) | in_other_waves(row, view)
     return [each["id"] for each in row.result["reserves"] if each["id"] not in unavailable]
 
 

@@ -73,7 +73,7 @@ def _postgres_engine(url: str) -> Engine:
     except (ArgumentError, ValueError):
         raise ConfigurationError("PODIUM_DATABASE_URL must look like postgresql://user:password@host/name.") from None
     except ImportError:
-        raise ConfigurationError("PostgreSQL needs a driver: pip install 'podium-select[postgres]'.") from None
+        raise ConfigurationError("PostgreSQL needs a driver: in Podium's folder, pip install '.[postgres]'.") from None
 
 
 @contextmanager

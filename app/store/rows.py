@@ -154,6 +154,8 @@ class PanelRow(Owned, Revised, Row):
     dataset_id: Mapped[DatasetId]
     version: Mapped[int]
     name: Mapped[str]
+    series: Mapped[str]
+    """Shared by a panel and all of its waves."""
     wave: Mapped[int]
     rest_days: Mapped[int]
     configuration: Mapped[Document]

@@ -132,8 +132,13 @@ def backup(archive: Path) -> None:
 @click.argument("archive", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--replace", is_flag=True, help="Replace the data that the server has now.")
 def restore(archive: Path, replace: bool) -> None:
-    """Put the server's data back from a backup. Erasures and opt-outs made since then still hold."""
+    """Put the server's data back from a backup. Over its own data, later erasures and opt-outs still hold."""
     from podium.app.backups import restore_backup
 
-    restore_backup(archive, replace=replace)
+    knew_later = restore_backup(archive, replace=replace)
     print_line(f"Restored {archive}.")
+    if not knew_later:
+        print_line(
+            "The backup's own database was not here. Before selecting, record again any opt-outs made since the backup,"
+            " and any erasures unless this folder had the newest erased.txt."
+        )

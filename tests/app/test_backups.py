@@ -20,7 +20,7 @@ def test_a_backup_restores_whole_into_a_new_folder(admin, dataset, tmp_path, set
     assert not archive.stat().st_mode & 0o077
 
     set_settings(home=tmp_path / "new", database_url="")
-    restore_backup(archive, replace=False)
+    assert not restore_backup(archive, replace=False)  # so the command says to record later opt-outs again
     assert [admin.get(path) for path in (dataset, panel, f"{panel}/export", "/tokens")] == before
     work()
     assert admin.get(pending)["population"] == 20
@@ -39,7 +39,7 @@ def test_a_restore_brings_back_nobody_who_was_erased_or_opted_out(admin, viewer,
     admin.delete(f"/tokens/{admin.get('/tokens')['items'][1]['id']}")
     with pytest.raises(PodiumError, match="--replace"):
         restore_backup(archive, replace=False)
-    restore_backup(archive, replace=True)
+    assert restore_backup(archive, replace=True)
     assert admin.get(panel)["members"][0]["status"] == "erased"
     assert admin.post(f"{dataset}/selections")["eligible"] == 38
     assert traces(home, "member-007x", "address007") == []

@@ -68,6 +68,21 @@ def test_nothing_is_left_of_an_erased_person(admin, home):
     assert traces(home, *words[:5]) == []
 
 
+def test_groups_that_tell_of_an_erased_person_leave_saved_panels_and_configurations(admin, home):
+    rows = [each | {"referrer": f"member-00{n % 3 + 6}x"} for n, each in enumerate(people())]
+    rows[7]["city"] = "Ushuaia"
+    dataset = admin.upload(rows, grouping='{"columns": {"referrer": {"kind": "category", "role": "diversify"}}}')
+    steered = {"priority": ["city=Ushuaia"], "must": ["city=Ushuaia", "city=Lima"], "size": 3}
+    steered["quotas"] = [{"group": {"property": "city", "bucket": "Ushuaia"}, "min": 1}]
+    stored = admin.post(f"{dataset}/configurations", steered | {"name": "Far south"})["id"]
+    panel = admin.save(dataset, **steered)
+    admin.save(dataset, quotas=[{"group": "city", "min": 1}])
+    admin.post(f"{dataset}/erasures", {"people": ["member-007x"]})
+    assert traces(home, "member-007x", "Ushuaia") == []
+    assert admin.replace(panel)["counts"]["selected"] == 3
+    assert admin.post(f"{dataset}/selections", admin.get(f"/configurations/{stored}")["configuration"])["eligible"] == 7
+
+
 def test_an_erasure_holds_only_for_its_dataset_and_all_or_nobody_is_erased(admin, dataset):
     assert (
         admin.post(f"{dataset}/erasures", {"people": ["member-001x", "nobody"]}, fails=422)["code"] == "unknown_person"

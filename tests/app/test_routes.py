@@ -1,5 +1,6 @@
 """Checks that hold for every route."""
 
+import io
 import re
 
 import pytest
@@ -104,3 +105,11 @@ def test_generated_requests_get_no_500_and_no_reply_outside_the_schema(app, admi
 
 def destructiveness(operation):
     return operation.method == "delete", operation.path.endswith("{dataset}")
+
+
+def test_slips_with_curl_are_told_their_remedy(admin):
+    assert "put @ before" in admin.post("/datasets", form={"file": "people.csv"}, fails=422)["message"]
+    assert "takes POST" in admin.get("/juries", fails=405)["message"]
+    assert "/docs" in admin.get("/dataset", fails=404)["message"]
+    two_files = [(io.BytesIO(b"id,a\n1,2\n"), name) for name in ("one.csv", "two.csv")]
+    assert "more than once" in admin.post("/datasets", form={"file": two_files}, fails=422)["message"]

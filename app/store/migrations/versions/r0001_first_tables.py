@@ -151,6 +151,7 @@ def upgrade() -> None:
         sa.Column("dataset_id", sa.String(), nullable=False),
         sa.Column("version", sa.Integer(), nullable=False),
         sa.Column("name", sa.String(), nullable=False),
+        sa.Column("series", sa.String(), nullable=False),
         sa.Column("wave", sa.Integer(), nullable=False),
         sa.Column("rest_days", sa.Integer(), nullable=False),
         sa.Column("configuration", sa.JSON(none_as_null=True), nullable=False),
