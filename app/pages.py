@@ -18,6 +18,7 @@ from podium.selection.results import BucketShare, Distribution, PanelResult
 PROPERTIES_SHOWN = 6
 BUCKETS_SHOWN = 6
 MISSING_SHOWN = 6
+STEERING_CHARACTERS = 400  # more is never cut: it takes the room of half the charts
 
 GROUPS_CONSIDERED = 500
 
@@ -33,14 +34,16 @@ def shell() -> str:
 def report(panel_id: str) -> str:
     saved, panel = describe(panel_id, caller()), explain(panel_id, caller())
     result = panel.to_dict(group_limit=GROUPS_CONSIDERED)
+    steering = _steering(panel, saved)
+    charts = PROPERTIES_SHOWN // 2 if sum(map(len, steering.values())) > STEERING_CHARACTERS else PROPERTIES_SHOWN
     return render_template(
         "report.html",
         saved=saved,
         result=result,
         configuration=panel.configuration,
-        distributions=[_shortened(panel.distribution(name)) for name in _leading_properties(panel, result)],
+        distributions=[_shortened(panel.distribution(name)) for name in _leading_properties(panel, result)[:charts]],
         missing=panel.missing(MISSING_SHOWN),
-        steering=_steering(panel, saved),
+        steering=steering,
     )
 
 
@@ -54,7 +57,7 @@ def _leading_properties(panel: Panel, result: PanelResult) -> list[str]:
             share = group["size"] / result["population"]
             variety[group["property"]] += share * (1 - share)  # adds up to the Gini–Simpson index
     most_varied = sorted(variety, key=lambda name: -variety[name])
-    return list(dict.fromkeys([*with_quotas, *first, *most_varied]))[:PROPERTIES_SHOWN]
+    return list(dict.fromkeys([*with_quotas, *first, *most_varied]))
 
 
 def _shortened(distribution: Distribution) -> Distribution:
