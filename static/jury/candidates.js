@@ -1,8 +1,11 @@
+import { Pages } from "../shared/task.js";
+
 const PRICES = { label: "Prices (optional)", hint: "Columns: id, cost" };
 const WAYS = {
   type: { name: "Type" },
   paste: { name: "Paste" },
   upload: { name: "Upload", files: { candidates: { label: "Candidates", hint: "Columns: id, error_rate and, if they charge, cost" } } },
+  dataset: { name: "Dataset" },
   history: {
     name: "Past answers",
     help: "Podium works out how reliable each person is from the yes-or-no questions that they have answered before.",
@@ -27,15 +30,26 @@ const EXAMPLE = [
 ];
 const blankRows = (count) => Array.from({ length: count }, () => ({}));
 
-/** The five ways to say who could sit on a jury. Submitting gives a request for Juries. */
+/** The ways to say who could sit on a jury. Submitting gives a request for Juries. */
 export const juryCandidates = {
   bindings: { busy: "<", onSubmit: "&" },
   controller: class {
+    static $inject = ["datasets"];
     ways = WAYS;
     way = "type";
     rows = blankRows(3);
     files = { upload: {}, history: {}, retweets: {} };
     direction = "author-first";
+    stored = {};
+
+    constructor(datasets) {
+      this.datasets = new Pages(datasets.list, 5);
+    }
+
+    choose(way) {
+      this.way = way;
+      if (way === "dataset") this.datasets.go();
+    }
 
     get typed() {
       return this.rows.filter(({ id, error_rate, cost }) => id || error_rate || cost);
@@ -44,6 +58,7 @@ export const juryCandidates = {
     get ready() {
       if (this.way === "type") return this.typed.length > 0;
       if (this.way === "paste") return Boolean(this.pasted);
+      if (this.way === "dataset") return Boolean(this.stored.rate_column);
       return Object.keys(WAYS[this.way].files)[0] in this.files[this.way];
     }
 
@@ -64,6 +79,7 @@ export const juryCandidates = {
         request.options.candidates = this.typed.map(({ id = "", error_rate = "", cost }) => ({ id, error_rate, ...(priced && { cost: cost || "0" }) }));
       }
       if (this.way === "paste") request.files.candidates = new File([this.pasted], "pasted.csv");
+      if (this.way === "dataset") request.options = { ...this.stored, cost_column: this.stored.cost_column || null };
       if (this.way === "retweets") request.options.direction = this.direction;
       this.onSubmit({ request });
     }
@@ -71,8 +87,8 @@ export const juryCandidates = {
   template: `
     <form class="card stack" ng-submit="$ctrl.submit()">
       <h2>Who could be asked?</h2>
-      <nav class="tabs" aria-label="Ways to give candidates">
-        <button type="button" ng-repeat="(key, way) in $ctrl.ways" aria-current="{{ $ctrl.way === key }}" ng-click="$ctrl.way = key">{{ way.name }}</button>
+      <nav class="pills" aria-label="Ways to give candidates">
+        <button type="button" ng-repeat="(key, way) in $ctrl.ways" aria-current="{{ $ctrl.way === key }}" ng-click="$ctrl.choose(key)">{{ way.name }}</button>
       </nav>
       <table class="candidates" ng-if="$ctrl.way === 'type'">
         <thead><tr><th>Name</th><th>How often wrong</th><th>Price</th></tr></thead>
@@ -87,6 +103,24 @@ export const juryCandidates = {
       <label ng-if="$ctrl.way === 'paste'">Cells from a spreadsheet, with their header row
         <textarea rows="9" ng-model="$ctrl.pasted" ng-trim="false" placeholder="id, error_rate, cost&#10;Ada, 10%, 9&#10;Ben, 20%, 6"></textarea>
       </label>
+      <task-state ng-if="$ctrl.way === 'dataset'" task="$ctrl.datasets" empty="!$ctrl.datasets.total">
+        <when-empty>There is no dataset yet. Give the candidates in one of the other ways.</when-empty>
+        <fieldset class="stack tight">
+          <legend>Everyone in it, except opt-outs</legend>
+          <label class="choice" ng-repeat="dataset in $ctrl.datasets.items track by dataset.id">
+            <input type="radio" name="dataset" ng-value="dataset.id" ng-model="$ctrl.stored.dataset" ng-disabled="dataset.state !== 'ready'"
+                   ng-change="$ctrl.stored = {dataset: dataset.id}">
+            <span><bdi class="clamp">{{ dataset.name }}</bdi><small>{{ dataset.state === "ready" ? (dataset.population | people) : "Not ready" }}</small></span>
+          </label>
+          <list-pager pages="$ctrl.datasets" noun="datasets"></list-pager>
+        </fieldset>
+        <div class="stack" ng-if="$ctrl.stored.dataset">
+          <column-field dataset-id="$ctrl.stored.dataset" label="Column of error rates" hint="How often each person is wrong, such as 0.2 or 20%."
+                        column="$ctrl.stored.rate_column" on-change="$ctrl.stored.rate_column = column"></column-field>
+          <column-field dataset-id="$ctrl.stored.dataset" label="Column of prices (optional)" hint="What each person charges."
+                        column="$ctrl.stored.cost_column" on-change="$ctrl.stored.cost_column = column"></column-field>
+        </div>
+      </task-state>
       <p class="muted" ng-if="$ctrl.ways[$ctrl.way].help">{{ $ctrl.ways[$ctrl.way].help }}</p>
       <file-drop ng-repeat="(key, input) in $ctrl.ways[$ctrl.way].files" label="{{ input.label }}" hint="{{ input.hint }}"
                  file="$ctrl.files[$ctrl.way][key]" on-file="$ctrl.files[$ctrl.way][key] = file"></file-drop>

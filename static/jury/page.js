@@ -33,20 +33,20 @@ function limitOf({ by_budget, by_size }) {
 }
 
 class JuryPage {
-  static $inject = ["$element", "$location", "juries", "session"];
+  static $inject = ["$element", "$location", "$q", "juries", "session"];
   curves = new Task();
   jury = new Task();
   voting = "majority";
 
-  constructor($element, $location, juries, session) {
-    Object.assign(this, { $element, $location, juries, session });
+  constructor($element, $location, $q, juries, session) {
+    Object.assign(this, { $element, $location, $q, juries, session });
     this.saved = new Pages(juries.list, 5).go();
   }
 
   start(candidates) {
     this.curves.reset();
     this.jury.reset();
-    Object.assign(this, { candidates, limit: null });
+    Object.assign(this, { candidates, limit: null, target: null });
     this.draw();
     this.$element[0].querySelector(".outcome").scrollIntoView({ block: "nearest" });
   }
@@ -59,9 +59,9 @@ class JuryPage {
       (result) => {
         const limited = this.limit && this.amount;
         this.limit = limitOf(result.curves);
+        if (this.target) return this.aim();
         if (limited) return this.type();
-        this.amount = this.limit.stops.at(-1);
-        this.stop = this.limit.stops.length - 1;
+        this.#showAmount(this.limit.stops.at(-1));
         this.jury.value = { result, request: this.#request() };
       },
     );
@@ -69,13 +69,29 @@ class JuryPage {
 
   slide() {
     this.amount = this.limit.stops[this.stop];
+    this.target = null;
     this.#choose();
   }
 
   type() {
     if (typeof this.amount !== "number") return;
-    this.stop = Math.max(0, this.limit.stops.findLastIndex((stop) => stop <= this.amount));
+    this.target = null;
+    this.#showAmount(this.amount);
     this.#choose();
+  }
+
+  /** The cheapest jury that meets the target, whatever the limit was. The slider then moves to what it takes. */
+  aim() {
+    if (!this.target) return this.#choose();
+    const request = this.#request({ target: this.target / 100 });
+    const inPercent = (error) =>
+      error.code !== "target_out_of_reach"
+        ? error
+        : { ...error, message: `No jury was found that is wrong at most ${this.target}% of the time. Raise the target, or add reliable candidates.` };
+    this.jury.run(
+      () => this.#select(request).catch((error) => this.$q.reject(inPercent(error))),
+      ({ result }) => this.#showAmount(this.limit.key === "budget" ? result.cost : result.jurors.length),
+    );
   }
 
   open({ id }) {
@@ -86,9 +102,18 @@ class JuryPage {
     return { files: this.candidates.files, options: { ...this.candidates.options, voting: this.voting, ...more } };
   }
 
+  #showAmount(amount) {
+    this.amount = amount;
+    this.stop = Math.max(0, this.limit.stops.findLastIndex((stop) => stop <= amount));
+  }
+
+  #select(request) {
+    return this.juries.select(request).then((result) => ({ result, request }));
+  }
+
   #choose() {
     const request = this.#request({ [this.limit.key]: this.amount });
-    this.jury.run(() => this.juries.select(request).then((result) => ({ result, request })));
+    this.jury.run(() => this.#select(request));
   }
 }
 
@@ -119,6 +144,12 @@ export const juryPage = {
                   <option value="majority">One vote each</option><option value="weighted">Reliable jurors count more</option>
                 </select>
               </div>
+              <label class="row">Or the {{ $ctrl.limit.key === "budget" ? "cheapest" : "smallest" }} jury with an error of at most
+                <span class="row single">
+                  <input class="amount" type="number" min="0" max="100" step="any" placeholder="Any" ng-model="$ctrl.target"
+                         ng-model-options="{debounce: 400}" ng-change="$ctrl.aim()">%
+                </span>
+              </label>
               <error-note error="$ctrl.jury.error">The figures are those of the last jury that could be chosen.</error-note>
               <h3>Chance of a wrong decision</h3>
               <line-chart caption="Error against {{ $ctrl.limit.plot.xTitle }}" plot="$ctrl.limit.plot"
@@ -128,7 +159,7 @@ export const juryPage = {
             <jury-votes result="$ctrl.jury.value.result">
               <dialog-button ng-if="$ctrl.session.designs" label="Save jury" confirm="Save" on-done="$ctrl.open(value)"
                              action="$ctrl.juries.save($ctrl.name, $ctrl.jury.value.request)">
-                <p class="muted">Save the jury to enter its votes later.</p>
+                <p class="muted">This keeps the jurors, so that you can enter their votes later. Votes are not stored.</p>
                 <label>Name<input required ng-model="$ctrl.name"></label>
               </dialog-button>
             </jury-votes>

@@ -1,4 +1,3 @@
-import { Task } from "../shared/task.js";
 import { COVERAGES, DEFAULTS, GOALS, WEIGHTS, changed, listed } from "./configuration.js";
 
 const OPTIONS = ["weights", "coverage", "search", "reserves", "seed", "one_per", "weight_by", "properties"];
@@ -33,19 +32,9 @@ export const goalFields = {
 export const optionFields = {
   bindings: { datasetId: "<", draft: "<" },
   controller: class {
-    static $inject = ["datasets", "session"];
     weights = WEIGHTS;
     coverages = COVERAGES;
-    columns = new Task();
     searches = { greedy: "Quick", swap: "Thorough", exact: "The best possible (slow)" };
-
-    constructor(datasets, session) {
-      Object.assign(this, { datasets, session });
-    }
-
-    complete(typed) {
-      if (this.session.designs) this.columns.run(() => this.datasets.columnNames(this.datasetId, typed));
-    }
   },
   template: `
     <div class="stack">
@@ -70,15 +59,10 @@ export const optionFields = {
         <label>Seed<input type="number" step="1" ng-model="$ctrl.draft.seed"><small>Breaks ties another way.</small></label>
       </div>
       <div class="fields">
-        <label>One seat per
-          <input list="column-names" ng-model="$ctrl.draft.one_per" ng-focus="$ctrl.complete()" ng-change="$ctrl.complete($ctrl.draft.one_per)">
-          <small>A column, such as household or company.</small>
-        </label>
-        <label>Survey weights
-          <input list="column-names" ng-model="$ctrl.draft.weight_by" ng-focus="$ctrl.complete()" ng-change="$ctrl.complete($ctrl.draft.weight_by)">
-          <small>A column that gives the population's true shares.</small>
-        </label>
-        <datalist id="column-names"><option ng-repeat="name in $ctrl.columns.value track by $index" ng-value="name"></option></datalist>
+        <column-field dataset-id="$ctrl.datasetId" label="One seat per" hint="A column, such as household or company."
+                      column="$ctrl.draft.one_per" on-change="$ctrl.draft.one_per = column"></column-field>
+        <column-field dataset-id="$ctrl.datasetId" label="Survey weights" hint="A column that gives the population's true shares."
+                      column="$ctrl.draft.weight_by" on-change="$ctrl.draft.weight_by = column"></column-field>
       </div>
       <property-chips dataset-id="$ctrl.datasetId" legend="Diversify on" names="$ctrl.draft.properties" on-change="$ctrl.draft.properties = names">
         Every property. Add some to use only those.

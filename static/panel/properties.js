@@ -1,4 +1,4 @@
-import { Pages } from "../shared/task.js";
+import { Pages, Task } from "../shared/task.js";
 
 /** Searches a dataset's properties. Its list shows only while there is something typed, unless it is `open`. */
 export const propertyPicker = {
@@ -28,7 +28,7 @@ export const propertyPicker = {
           <li ng-repeat="property in $ctrl.properties.items track by $index">
             <button type="button" class="entry" title="{{ property.label }}" ng-click="$ctrl.pick(property)">
               <i class="icon icon-plus accent"></i>
-              <span class="grow"><bdi class="clamp">{{ property.label }}</bdi></span>
+              <span class="grow"><bdi class="clamp longer">{{ property.label }}</bdi></span>
               <small>{{ property.buckets.length | counted: "group" }}</small>
             </button>
           </li>
@@ -63,4 +63,28 @@ export const propertyChips = {
       </div>
       <property-picker dataset-id="$ctrl.datasetId" label="Add a property" on-pick="$ctrl.add(property)"></property-picker>
     </fieldset>`,
+};
+
+/** A field for the name of a dataset's column, which is completed for those who may see the columns. */
+export const columnField = {
+  bindings: { datasetId: "<", label: "@", hint: "@", column: "<", onChange: "&" },
+  controller: class {
+    static $inject = ["datasets", "session"];
+    names = new Task();
+
+    constructor(datasets, session) {
+      Object.assign(this, { datasets, session });
+    }
+
+    complete() {
+      if (this.session.designs) this.names.run(() => this.datasets.columnNames(this.datasetId, this.column));
+    }
+  },
+  template: `
+    <label>{{ $ctrl.label }}
+      <input ng-attr-list="columns-{{ $id }}" ng-model="$ctrl.column" ng-focus="$ctrl.complete()"
+             ng-change="$ctrl.onChange({column: $ctrl.column}); $ctrl.complete()">
+      <small>{{ $ctrl.hint }}</small>
+    </label>
+    <datalist id="columns-{{ $id }}"><option ng-repeat="name in $ctrl.names.value track by $index" ng-value="name"></option></datalist>`,
 };

@@ -20,6 +20,8 @@ QUIET = [
 AXE = (Path(__file__).parent / "vendor" / "axe.min.js").read_text(encoding="utf-8")
 DESKTOP, PHONE = {"width": 1440, "height": 900}, {"width": 390, "height": 844}
 
+SESSIONS = {}  # cookies, by server and user
+
 REPORT_VIOLATIONS = """
 addEventListener("securitypolicyviolation", (event) => console.error(`CSP violation: ${event.violatedDirective}`))
 """
@@ -81,6 +83,14 @@ class App:
         self.press("Sign in")
         expect(self.page.get_by_role("navigation", name="Main")).to_be_visible()
         return self
+
+    def resume(self, name, route="/"):
+        """As one who signed in earlier, which is quicker."""
+        if (self.url, name) in SESSIONS:
+            self.context.add_cookies(SESSIONS[self.url, name])
+            self.go(route)
+        else:
+            SESSIONS[self.url, name] = self.sign_in(name, route).context.cookies()
 
     def go(self, route):
         self.page.goto(f"{self.url}/#!{route}")

@@ -52,7 +52,7 @@ def test_from_a_file_and_a_budget_to_a_verdict(app):
 
 
 def test_typed_and_pasted_candidates(app):
-    app.sign_in("viewer", "/juries")
+    app.resume("viewer", "/juries")
     for row, (name, rate) in enumerate([("Ada", "10%"), ("Ben", "0.2"), ("Cai", "often")], 1):
         app.field(f"Name {row}").fill(name)
         app.field(f"How often wrong {row}").fill(rate)
@@ -83,7 +83,7 @@ def test_answer_histories_and_retweets(app):
         for task in range(60)
         for worker in range(7)
     ]
-    app.sign_in("designer", "/juries")
+    app.resume("designer", "/juries")
     app.press("Past answers")
     app.field("Answers").set_input_files(as_file("answers.csv", "task,worker,label", *answers))
     truth = [f"t{task},{int(task % 2 == 0)}" for task in range(60)]
@@ -98,3 +98,27 @@ def test_answer_histories_and_retweets(app):
     app.press("Find the best jury")
     app.sees("Assumed from a ranking")
     expect(jurors(app).first).to_have_text("star")
+
+
+def test_a_datasets_people_and_an_error_target(app, api, tmp_path):
+    rows = ["id,wrong,asks", "A,0.1,9", "B,0.2,2", "C,0.2,2", "D,0.2,2", "Gone,0.01,1"]
+    (tmp_path / "experts.csv").write_text("\n".join(rows))
+    api.post(f"/datasets/{api.upload(tmp_path / 'experts.csv')['id']}/opt-outs", json={"people": ["Gone"]})
+    app.resume("designer", "/juries")
+    app.press("Dataset")
+    app.field("experts.csv").check()
+    app.field("Column of error rates").fill("wrong")
+    app.field("Column of prices").fill("asks")
+    app.press("Find the best jury")
+    expect(error(app)).to_have_text("7.2%")
+
+    app.field("Or the cheapest").fill("11")
+    expect(jurors(app)).to_have_text(["B", "C", "D"])
+    expect(error(app)).to_have_text("10.4%")  # 3 * 0.2² * 0.8 + 0.2³
+    expect(app.field("Budget")).to_have_value("6")
+    with app.refused(422):
+        app.field("Or the cheapest").fill("1")
+        app.sees("wrong at most 1% of the time")
+    app.field("Slide the limit").press("Home")
+    expect(jurors(app)).to_have_count(1)
+    expect(app.field("Or the cheapest")).to_have_value("")
