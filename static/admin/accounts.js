@@ -48,7 +48,9 @@ export const userList = {
                        action="$ctrl.accounts.addUser($ctrl.draft)" on-done="$ctrl.list.go()">
           <label>Name<input required autocomplete="off" ng-model="$ctrl.draft.name"></label>
           ${ROLE_FIELD}
-          <label>Password<input type="password" required autocomplete="new-password" ng-model="$ctrl.draft.password"></label>
+          <label>Password<input type="password" required autocomplete="new-password" ng-model="$ctrl.draft.password">
+            <small>Podium sends no message, so pass it on yourself. They can change it.</small>
+          </label>
         </dialog-button>
       </div>
       <task-state task="$ctrl.list">

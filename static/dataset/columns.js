@@ -144,7 +144,7 @@ export const columnReview = {
                 ng-init="kind = $ctrl.field(column, 'kind'); role = $ctrl.field(column, 'role')">
               <div>
                 <h3 class="row single">
-                  <bdi class="clamp" title="{{ column.name }}">{{ $ctrl.shown(column).label }}</bdi>
+                  <bdi class="clamp longer" title="{{ column.name }}">{{ $ctrl.shown(column).label }}</bdi>
                   <span class="badge accent" ng-if="$ctrl.edits.has(column.name)">Changed</span>
                 </h3>
                 <small class="clip samples">

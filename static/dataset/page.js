@@ -31,6 +31,10 @@ export const datasetPage = {
       return isActive(this.dataset.job);
     }
 
+    get cancelled() {
+      return this.dataset.job?.state === "cancelled";
+    }
+
     /** A newer version that failed matters where versions are made. The older one still serves. */
     get failedVersion() {
       const { state, job } = this.dataset;
@@ -65,10 +69,14 @@ export const datasetPage = {
                     poll="$ctrl.poll()" on-end="$ctrl.load()"></job-progress>
       <error-note ng-if="$ctrl.failedVersion" error="$ctrl.dataset.job.error">Version {{ $ctrl.dataset.version }} is still in use.</error-note>
       <section class="card stack" ng-if="$ctrl.dataset.state === 'failed'">
-        <h2>The file could not be read</h2>
-        <error-note error="$ctrl.dataset.error"></error-note>
+        <h2>{{ $ctrl.cancelled ? "The grouping was cancelled" : "The file could not be read" }}</h2>
+        <error-note ng-if="!$ctrl.cancelled" error="$ctrl.dataset.error"></error-note>
         <div class="stack" ng-if="$ctrl.dataset.can_manage">
-          <dataset-upload dataset-id="$ctrl.id" label="Drop the corrected file here, or choose it" on-done="$ctrl.load()"></dataset-upload>
+          <p class="muted" ng-if="$ctrl.dataset.error.problems.length">
+            Correct these rows and upload the file again. It needs one row for each person: if each row is a rating, tick “Add ratings” and drop it there.
+          </p>
+          <dataset-upload dataset-id="$ctrl.id" label="{{ $ctrl.cancelled ? 'Drop the file here again' : 'Drop the corrected file here' }}, or choose it"
+                          on-done="$ctrl.load()"></dataset-upload>
           <div><delete-dataset dataset="$ctrl.dataset" on-done="$ctrl.leave()"></delete-dataset></div>
         </div>
       </section>

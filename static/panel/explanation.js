@@ -56,7 +56,7 @@ export const panelExplanation = {
       </section>
       <section class="card detail" aria-label="Detail" tabindex="-1" ng-class="{raised: $ctrl.raised}"
                ng-keydown="$event.key === 'Escape' && $ctrl.close()">
-        <person-card ng-if="$ctrl.view.person" source="$ctrl.selection.source" person-id="$ctrl.view.person"
+        <person-card ng-if="$ctrl.view.person" source="$ctrl.selection.source" person-id="$ctrl.view.person" members="$ctrl.selection.result.people"
                      configuration="$ctrl.configuration" on-change="$ctrl.onChange({changes: changes})"
                      on-group="$ctrl.showGroup(group)" on-close="$ctrl.close()"></person-card>
         <group-detail ng-if="!$ctrl.view.person && $ctrl.view.property" source="$ctrl.selection.source"

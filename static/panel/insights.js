@@ -153,6 +153,7 @@ export const randomComparison = {
         const place = panel > high ? "above" : panel < low ? "below" : "within";
         return { name, better, rows, place, low, high };
       });
+      this.driftsByDesign = this.selection.configuration.goal !== "mirror" && comparison.drift.panel > comparison.drift.high;
     }
   },
   template: `
@@ -170,6 +171,9 @@ export const randomComparison = {
               This panel is {{ measure.place }} that range.</small>
           </div>
         </div>
+        <p class="note" ng-if="$ctrl.driftsByDesign">
+          Hearing every kind of person favours unusual people, which raises the drift. If the shares matter more, choose “Mirror the population” above.
+        </p>
       </section>
     </task-state>`,
 };

@@ -59,7 +59,7 @@ export const panelPeople = {
                         title="Nobody could add a group, so this seat makes the panel more like the population">Spare seat</span>
                 </span>
                 <span class="traits">
-                  <small ng-if="!person.adds.length">Nothing new, but in</small>
+                  <small ng-if="!person.adds.length && person.groups.length">Nothing new, but in</small>
                   <group-label class="one-line" text="group.label"
                                ng-repeat="group in (person.adds.length ? person.adds : person.groups) | limitTo: $ctrl.groupsEach track by $index"></group-label>
                 </span>
@@ -85,7 +85,7 @@ export const panelPeople = {
 
 /** Why this person, or why not, with keep and exclude. */
 export const personCard = {
-  bindings: { source: "<", personId: "<", configuration: "<", onChange: "&", onGroup: "&", onClose: "&" },
+  bindings: { source: "<", members: "<", personId: "<", configuration: "<", onChange: "&", onGroup: "&", onClose: "&" },
   controller: class {
     static $inject = ["datasets", "labels"];
     why = new Task();
@@ -100,6 +100,11 @@ export const personCard = {
     $onChanges({ source, personId }) {
       if (personId) for (const task of [this.why, this.profile]) task.reset();
       if (source || personId) this.why.run(() => this.source.explain("why", { person: this.personId }));
+    }
+
+    /** For a member on whom no group relies any more, what they were picked for. */
+    get broughtIn() {
+      return this.why.value?.groups.length ? null : this.members.find(({ id }) => id === this.personId)?.adds;
     }
 
     showProfile() {
@@ -124,6 +129,7 @@ export const personCard = {
         <div>
           <small>{{ !$ctrl.why.value ? "Person" : $ctrl.why.value.selected ? "On the panel" : "Not on the panel" }}</small>
           <h2 ng-if="$ctrl.why.value"><bdi class="clamp" title="{{ $ctrl.why.value.name }}">{{ $ctrl.why.value.name }}</bdi></h2>
+          <small class="clip" ng-if="$ctrl.why.value && $ctrl.why.value.name !== $ctrl.personId">Id <bdi>{{ $ctrl.personId }}</bdi></small>
         </div>
         <button type="button" class="quiet" aria-label="Close this person" ng-click="$ctrl.onClose()"><i class="icon icon-x"></i></button>
       </div>
@@ -147,6 +153,10 @@ export const personCard = {
               </button>
             </li>
           </ul>
+        </div>
+        <div class="stack tight" ng-if="$ctrl.broughtIn.length">
+          <h3>They were the first member in</h3>
+          <group-label ng-repeat="group in $ctrl.broughtIn track by $index" text="group.label"></group-label>
         </div>
         <p ng-if="!$ctrl.profile.value"><button type="button" class="link" ng-click="$ctrl.showProfile()">Show their profile</button></p>
         <task-state task="$ctrl.profile">

@@ -23,9 +23,16 @@ class QuotaEditor {
     if (!request) return;
     const { quotas = [] } = this.request.configuration;
     // A change of anything else, such as the size, leaves the draft alone.
-    if (JSON.stringify(quotas) !== this.applied) this.rows = quotas.map((quota) => ({ ...quota, group: quota.group ?? quota }));
+    if (JSON.stringify(quotas) !== this.applied) {
+      this.rows = quotas.map((quota) => ({ ...quota, group: quota.group ?? quota }));
+      this.untouched = JSON.stringify(quotasOf(this.rows));
+    }
     this.applied = JSON.stringify(quotas);
     this.#show(this.rows);
+  }
+
+  get unapplied() {
+    return JSON.stringify(quotasOf(this.rows)) !== this.untouched;
   }
 
   add(property) {
@@ -103,7 +110,7 @@ export const quotaEditor = {
             <tr ng-repeat="row in $ctrl.page.items track by $index">
               <th scope="row"><group-label text="$ctrl.labelOf(row)"></group-label></th>
               <td class="number">{{ $ctrl.countOf(row).pool | count }}
-                <small class="wide-only" ng-if="$ctrl.countOf(row).pool">{{ $ctrl.countOf(row).pool / $ctrl.pool.value.eligible | percent }}</small></td>
+                <small class="wide-only" ng-if="$ctrl.countOf(row).pool">({{ $ctrl.countOf(row).pool / $ctrl.pool.value.eligible | percent }})</small></td>
               <td class="actions"><input aria-label="At least, {{ $ctrl.labelOf(row) }}" ng-model="row.min"></td>
               <td class="actions"><input aria-label="At most, {{ $ctrl.labelOf(row) }}" ng-model="row.max"></td>
               <td class="number wide-only">{{ $ctrl.seats.get($ctrl.nameOf(row.group)) | count }}</td>
@@ -115,7 +122,8 @@ export const quotaEditor = {
           </tbody>
         </table>
         <list-pager pages="$ctrl.page" noun="quotas"></list-pager>
-        <div class="row end" ng-if="$ctrl.rows.length || $ctrl.request.configuration.quotas">
+        <div class="row end quota-actions" ng-if="$ctrl.rows.length || $ctrl.request.configuration.quotas">
+          <small ng-if="$ctrl.unapplied">Not applied yet</small>
           <button type="button" ng-disabled="$ctrl.pool.loading" ng-click="$ctrl.matchPool()">Fill blanks with the pool's shares</button>
           <button class="primary">Apply quotas</button>
         </div>

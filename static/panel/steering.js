@@ -93,19 +93,26 @@ export const joinedAndLeft = {
   bindings: { joined: "<", left: "<" },
   controller: class {
     $onChanges() {
+      this.show(false);
+    }
+
+    show(all) {
       const side = (name, tone, movers) => {
         const names = movers.map((person) => person.name);
-        return { name, tone, all: names.join(", "), shown: names.slice(0, NAMES_SHOWN), more: names.length - NAMES_SHOWN };
+        return { name, tone, shown: all ? names : names.slice(0, NAMES_SHOWN), more: names.length - NAMES_SHOWN };
       };
+      this.all = all;
       this.sides = [side("Joined", "good", this.joined), side("Left", "bad", this.left)].filter(({ shown }) => shown.length);
     }
   },
   template: `
     <div class="row turnover">
-      <span class="row single" ng-repeat="side in $ctrl.sides track by side.name" title="{{ side.all }}">
+      <span class="row single" ng-repeat="side in $ctrl.sides track by side.name" ng-class="{unfolded: $ctrl.all}">
         <span class="badge" ng-class="side.tone">{{ side.name }}</span>
-        <span class="clip"><span ng-repeat="name in side.shown track by $index"><bdi>{{ name }}</bdi>{{ $last ? "" : ", " }}</span></span>
-        <small class="more" ng-if="side.more > 0">+{{ side.more | count }} more</small>
+        <span ng-class="{clip: !$ctrl.all}"><span ng-repeat="name in side.shown track by $index"><bdi>{{ name }}</bdi>{{ $last ? "" : ", " }}</span></span>
+        <button type="button" class="link more" ng-if="side.more > 0" ng-click="$ctrl.show(!$ctrl.all)">
+          {{ $ctrl.all ? "Fewer" : "+" + (side.more | count) + " more" }}
+        </button>
       </span>
       <small ng-if="!$ctrl.sides.length">Nobody joined or left.</small>
     </div>`,

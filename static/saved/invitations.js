@@ -20,7 +20,9 @@ class Invitations {
     // While changes are on their way, the lists show what was chosen rather than an older reply.
     if (this.saving && this.rows) return;
     this.rows = this.panel.members.map((member) => ({ ...member })).sort((one, other) => one.replaced - other.replaced);
+    this.named = this.rows.some(({ id, name }) => id !== null && id !== name);
     const seated = this.rows.filter(({ replaced }) => !replaced);
+    this.replaced = this.rows.length - seated.length;
     this.uninvited = seated.filter(({ status, opted_out }) => status === "selected" && !opted_out);
     this.vacant = seated.filter(({ status, opted_out }) => opted_out || status === "declined" || status === "erased").length;
     this.reserves.show(this.panel.reserves);
@@ -46,6 +48,7 @@ export const panelInvitations = {
         <dl class="figures large">
           <div ng-repeat="(key, name) in $ctrl.statuses"><dt>{{ name }}</dt><dd>{{ $ctrl.panel.counts[key] | count }}</dd></div>
         </dl>
+        <p class="muted" ng-if="$ctrl.replaced">These figures leave out {{ $ctrl.replaced | people }} no longer on the panel, listed last.</p>
         <div class="row ruled">
           <input class="grow" type="search" aria-label="Search members" placeholder="Search members" ng-model="$ctrl.search" ng-change="$ctrl.filter()">
           <button type="button" ng-if="$ctrl.session.designs && $ctrl.uninvited.length" ng-click="$ctrl.set($ctrl.uninvited, 'invited')">
@@ -58,7 +61,7 @@ export const panelInvitations = {
         <panel-turnover ng-if="$ctrl.before" before="$ctrl.before" after="$ctrl.selection.result"></panel-turnover>
         <p class="placeholder" ng-if="!$ctrl.members.total">No member matches.</p>
         <table ng-if="$ctrl.members.total">
-          <thead><tr><th>Person</th><th>Status</th></tr></thead>
+          <thead><tr><th>Person</th><th class="wide-only" ng-if="$ctrl.named">Id</th><th>Status</th></tr></thead>
           <tbody>
             <tr ng-repeat="member in $ctrl.members.items track by $index">
               <th scope="row">
@@ -68,6 +71,7 @@ export const panelInvitations = {
                   <span class="badge" ng-if="member.replaced">Replaced</span>
                 </span>
               </th>
+              <td class="wide-only muted" ng-if="$ctrl.named"><bdi class="clamp">{{ member.id }}</bdi></td>
               <td class="actions" ng-switch="$ctrl.session.designs && !member.replaced && member.id !== null">
                 <select ng-switch-when="true" class="status" ng-class="member.status" aria-label="Status of {{ member.name }}"
                         ng-model="member.status" ng-change="$ctrl.set([member], member.status)"
@@ -77,7 +81,7 @@ export const panelInvitations = {
             </tr>
           </tbody>
         </table>
-        <list-pager pages="$ctrl.members" noun="members"></list-pager>
+        <list-pager pages="$ctrl.members" noun="people"></list-pager>
       </section>
       <div class="stack">
         <section class="card stack tight" aria-label="Reserves">

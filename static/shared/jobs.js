@@ -23,12 +23,12 @@ export class Jobs {
 export const jobProgress = {
   bindings: { job: "<", heading: "@", cancellable: "<", poll: "&", onEnd: "&" },
   controller: class {
-    static $inject = ["$timeout", "jobs"];
+    static $inject = ["$q", "$timeout", "jobs"];
     task = new Task();
     wait = FIRST_POLL_MS;
 
-    constructor($timeout, jobs) {
-      Object.assign(this, { $timeout, jobs });
+    constructor($q, $timeout, jobs) {
+      Object.assign(this, { $q, $timeout, jobs });
     }
 
     $onInit() {
@@ -41,7 +41,7 @@ export const jobProgress = {
     }
 
     cancel() {
-      this.#ask(() => this.jobs.cancel(this.job.id));
+      this.#ask(() => this.jobs.cancel(this.job.id).catch((error) => (error.code === "job_ended" ? this.poll() : this.$q.reject(error))));
     }
 
     #ask(start) {

@@ -5,6 +5,7 @@ export const taskState = {
   template: `
     <error-note error="$ctrl.task.error">
       <button type="button" class="small" ng-if="$ctrl.task.error.passing" ng-click="$ctrl.task.retry()">Try again</button>
+      <a class="button small" href="#!/" ng-if="$ctrl.task.error.code === 'not_found'">Go to the start</a>
     </error-note>
     <p class="placeholder" role="status" ng-if="$ctrl.task.loading && $ctrl.task.value === undefined">
       <span aria-busy="true">{{ $ctrl.waiting || "Loading…" }}</span>

@@ -1,4 +1,4 @@
-"""One server and one browser for all of these tests. Each test signs in, in a window of its own."""
+"""One server and one browser for all of these tests. Each test has a window of its own."""
 
 import pytest
 from playwright.sync_api import expect

@@ -44,7 +44,7 @@ def test_configurations_are_uploaded_edited_and_downloaded(app, staff):
 
 
 def test_versions_and_settings(app, api, staff, staff_file):
-    app.sign_in("admin", f"{staff}/versions")
+    app.resume("admin", f"{staff}/versions")
     staff_file.write_text(staff_file.read_text() + "\ne61,Newcomer,new@example.org,Sales,Lyon,30")
     app.field("Drop the newer file").set_input_files(staff_file)
     expect(app.page.get_by_role("row", name="Current")).to_contain_text("61")
@@ -66,7 +66,7 @@ def test_versions_and_settings(app, api, staff, staff_file):
 def test_opt_outs_and_erasure(app, api, staff):
     configuration = {"size": 3, "keep": ["e2", "e3"]}
     panel = api.post(f"{staff}/panels", json={"name": "Earlier", "configuration": configuration}).json()
-    app.sign_in("admin", "/admin")
+    app.resume("admin", "/admin")
     app.follow("Opt-outs and erasure")
     app.sees("Nobody has opted out.")
     app.press("Add opt-outs")
@@ -141,7 +141,7 @@ def test_a_viewer_sees_no_control_that_they_may_not_use(app, api, staff):
     forbidden = re.compile(
         r"^\s*(Upload|Save (panel|conf)|Delete|Edit|Rename|Mark|Next wave|Admin|Columns|Compare|Versions|Opt-|Try the)"
     )
-    app.sign_in("viewer")
+    app.resume("viewer")
     for route, loaded in [
         ("/", "Read only"),
         (f"{staff}/configurations", "Recipe"),

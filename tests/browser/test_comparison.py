@@ -8,7 +8,7 @@ from tests.browser.app import as_file
 
 
 def test_a_comparison_is_run_drawn_and_downloaded(app, api, staff):
-    app.sign_in("designer", f"{staff}/compare")
+    app.resume("designer", f"{staff}/compare")
     app.sees("No comparison yet.")
     app.field("People").fill("4")
     app.page.get_by_text("More options").click()
@@ -39,7 +39,7 @@ def test_ratings_make_a_dataset_and_compare_opinions(app):
         items = ["i0,Thai", "i1,Thai", "i2,Greek", "i3,Greek"]
         app.field("Items").set_input_files(as_file("items.csv", "item,category", *items))
 
-    app.sign_in("designer", "/import")
+    app.resume("designer", "/import")
     app.field("Add ratings").check()
     add_ratings()
     app.press("Upload")

@@ -69,7 +69,7 @@ def test_a_toggle_changes_the_panel(app, api, demo):
 def test_each_toggle_is_its_feedback_and_switches_its_opposite_off(app, api, demo):
     group = api.post(f"{demo}/selections/missing", json={}).json()["groups"][0]
     named = [reference(group)]
-    app.sign_in("viewer", f"{demo}/panel")
+    app.resume("viewer", f"{demo}/panel")
     app.press("Who is missing?")
     expect(app.page.get_by_role("img", name="Not covered")).to_have_count(15)
     choose_group(app, group)
@@ -116,7 +116,7 @@ def test_why_this_person_and_why_not_them(app, api, demo):
     panel = selected(api, demo)
     member = panel["people"][0]
     other = next(each for each in api.get(f"{demo}/people").json()["items"] if each["name"] not in names(panel))
-    app.sign_in("designer", f"{demo}/panel")
+    app.resume("designer", f"{demo}/panel")
 
     app.members.first.click()
     app.sees(api.post(f"{demo}/selections/why", json={}, params={"person": member["id"]}).json()["message"])
@@ -135,8 +135,18 @@ def test_why_this_person_and_why_not_them(app, api, demo):
     expect(app.members).to_have_text(names(selected(api, demo, exclude=[member["id"]], keep=[other["id"]])))
 
 
+def test_the_questions_of_a_grid_are_told_apart_on_a_phone(app, api, tmp_path):
+    questions = [f"Please rate how much you like the traditional cuisine of {land}" for land in ("Italy", "Peru")]
+    (tmp_path / "grid.csv").write_text("\n".join([",".join(questions), *["good,poor", "poor,good"] * 5]))
+    app.page.set_viewport_size(PHONE)
+    app.resume("designer", panel_route(f"/datasets/{api.upload(tmp_path / 'grid.csv')['id']}", size=2))
+    for place in (".members", ".groups"):
+        ending = app.page.locator(f"{place} .group-label > span").filter(has_text="Peru").first
+        assert ending.evaluate("text => text.scrollWidth <= text.clientWidth")
+
+
 def test_quotas_show_the_pool_and_relax_in_one_click(app, api, staff):
-    app.sign_in("designer", panel_route(staff, size=6))
+    app.resume("designer", panel_route(staff, size=6))
     app.press("Quotas")
     app.press(re.compile("^site"))
     expect(app.page.get_by_role("row", name="site: Lyon")).to_contain_text("20")
@@ -165,14 +175,16 @@ def test_quotas_show_the_pool_and_relax_in_one_click(app, api, staff):
 
     app.field("Upload a table").set_input_files(as_file("quotas.csv", "property,value,min,max", "team,Sales,5,6"))
     expect(app.field("At least, team: Sales")).to_have_value("5")
+    app.sees("Not applied yet")
     app.press("Apply quotas")
     expect(app.page.get_by_role("row", name="team: Sales").get_by_role("cell").nth(3)).to_have_text("5")
+    expect(app.page.get_by_text("Not applied yet")).to_have_count(0)
 
 
 def test_the_slower_views_load_only_when_opened(app, api, demo):
     asked = []
     app.page.on("request", lambda request: asked.append(request.url))
-    app.sign_in("designer", f"{demo}/panel")
+    app.resume("designer", f"{demo}/panel")
     expect(app.members).to_have_count(8)
     assert not [url for url in asked if re.search("/selections/(suggestions|grid|sizes|random)", url)]
 
@@ -202,7 +214,7 @@ def test_the_slower_views_load_only_when_opened(app, api, demo):
 
 
 def test_options_and_configurations(app, api, staff):
-    app.sign_in("designer", f"{staff}/panel")
+    app.resume("designer", f"{staff}/panel")
     app.field("People").fill("4")
     expect(app.members).to_have_count(4)
     app.press("Options")
@@ -231,7 +243,7 @@ def test_options_and_configurations(app, api, staff):
 
 
 def test_a_slow_reply_never_overwrites_a_newer_one(app, api, demo):
-    app.sign_in("designer", f"{demo}/panel")
+    app.resume("designer", f"{demo}/panel")
     expect(app.members).to_have_count(8)
     held = []
     app.page.route(SELECTIONS, lambda route: route.continue_() if held else held.append(route))
@@ -250,7 +262,7 @@ def test_a_proof_that_hangs_does_not_hold_up_a_toggle(app, demo):
     held = []
     app.page.route("**/proof*", lambda route: held.append(route))
     with app.page.expect_request("**/proof*"):
-        app.sign_in("designer", f"{demo}/panel")
+        app.resume("designer", f"{demo}/panel")
     app.press("Must not have")
     app.sees("Joined")
     app.sees("Proving…")
@@ -259,7 +271,7 @@ def test_a_proof_that_hangs_does_not_hold_up_a_toggle(app, demo):
 
 
 def test_a_failure_keeps_the_last_panel_and_can_be_retried(app, demo):
-    app.sign_in("designer", f"{demo}/panel")
+    app.resume("designer", f"{demo}/panel")
     expect(app.members).to_have_count(8)
     with app.refused("ERR_FAILED"):
         app.page.route(SELECTIONS, lambda route: route.abort(), times=1)
@@ -273,7 +285,7 @@ def test_a_failure_keeps_the_last_panel_and_can_be_retried(app, demo):
 
 def test_on_a_phone_the_detail_rises_over_the_lists(app, demo):
     app.page.set_viewport_size(PHONE)
-    app.sign_in("designer", f"{demo}/panel")
+    app.resume("designer", f"{demo}/panel")
     app.page.locator(".groups button").first.click()
     expect(app.button("Must not have")).to_be_in_viewport()
     app.press("Close this group")
@@ -289,7 +301,7 @@ def test_steering_from_the_keyboard(app, demo):
                 return
         raise AssertionError("Tab never reaches it")
 
-    app.sign_in("designer", f"{demo}/panel")
+    app.resume("designer", f"{demo}/panel")
     expect(app.members).to_have_count(8)
     before = app.members.all_inner_texts()
     tab_to(app.page.locator(".groups button").nth(1))

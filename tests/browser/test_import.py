@@ -1,6 +1,7 @@
 """From a first visit, or from a file, to a panel."""
 
 import csv
+import fcntl
 import re
 
 import openpyxl
@@ -67,7 +68,7 @@ def test_steak_risk_survey_from_upload_to_an_exported_panel(app, data, tmp_path)
 
 
 def test_columns_are_previewed_corrected_and_grouped_again(app, api, staff_file):
-    app.sign_in("designer", "/import")
+    app.resume("designer", "/import")
     app.audit("import")
     drop(app, "Drop a file here", "staff.csv", staff_file.read_text())
     expect(app.field("Use of email").locator("option:checked")).to_have_text("Contact (private)")
@@ -103,7 +104,7 @@ def test_columns_are_previewed_corrected_and_grouped_again(app, api, staff_file)
 
 
 def test_a_faulty_file_is_explained_by_row_and_column_and_can_be_replaced(app, staff_file):
-    app.sign_in("designer", "/import")
+    app.resume("designer", "/import")
     drop(app, "Drop a file here", "staff.csv", staff_file.read_text().replace("e7,", "e2,").replace("e9,", "e3,"))
     app.sees("The file could not be read")
     expect(app.page.get_by_role("alert").get_by_role("row").nth(1)).to_have_text(re.compile(r"8\s+id\s+.*e2"))
@@ -117,10 +118,22 @@ def test_grouping_shows_its_progress(app, api, staff):
     running = dataset | {"state": "grouping", "version": None}
     running["job"] = dataset["job"] | {"state": "running", "stage": "Reading", "share": 0.25}
     app.page.route(f"**/api/v1{staff}", lambda route: route.fulfill(json=running))
-    app.sign_in("designer", f"{staff}/columns")
+    app.resume("designer", f"{staff}/columns")
     expect(app.page.get_by_role("progressbar")).to_have_attribute("value", "0.25")
     running["job"]["share"] = 0.75
     expect(app.page.get_by_role("progressbar")).to_have_attribute("value", "0.75")
     app.audit("progress")
     app.page.unroute(f"**/api/v1{staff}")
     app.sees("How the columns were read")
+
+
+def test_a_grouping_is_cancelled_and_started_again(app, api, server, staff_file):
+    app.resume("designer", "/import")
+    with (server.home / "locks" / "versions").open("a") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # no grouping can end meanwhile
+        app.field("Drop a file here").set_input_files(staff_file)
+        app.press("Cancel")
+        app.sees("The grouping was cancelled")
+    assert api.get(re.search(r"/datasets/\w+", app.page.url)[0]).json()["job"]["state"] == "cancelled"
+    app.field("Drop the file here again").set_input_files(staff_file)
+    app.sees("60 people in 10 groups")

@@ -69,7 +69,7 @@ def test_from_invitations_to_the_next_wave(app, api, panel):
 
 
 def test_somebody_elses_change_is_not_overwritten(app, api, panel):
-    app.sign_in("designer", f"/panels/{panel['id']}")
+    app.resume("designer", f"/panels/{panel['id']}")
     expect(app.button("Mark 4 as invited")).to_be_visible()
     api.patch(
         f"/panels/{panel['id']}",
@@ -85,7 +85,7 @@ def test_somebody_elses_change_is_not_overwritten(app, api, panel):
 def test_the_report_is_one_page(app, api, demo):
     configuration = {"size": 10, "must_not": ["livesIn=Tokyo"], "quotas": [{"group": "gender=woman", "min": 6}]}
     panel = api.post(f"{demo}/panels", json={"name": "Tasting", "configuration": configuration}).json()
-    app.sign_in("viewer", f"/panels/{panel['id']}")
+    app.resume("viewer", f"/panels/{panel['id']}")
     app.follow("Report")
     app.sees("This panel is not a probability sample.")
     app.sees("Must not have: livesIn: Tokyo")
@@ -102,7 +102,7 @@ def test_the_report_is_one_page(app, api, demo):
 
 def test_a_panel_that_is_gone(app):
     with app.refused(404):
-        app.sign_in("viewer", "/panels/0")
+        app.resume("viewer", "/panels/0")
         expect(app.page.get_by_role("alert")).to_contain_text("panel")
         app.page.goto(f"{app.url}/panels/0/report")
         app.sees("There is no such page")

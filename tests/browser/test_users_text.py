@@ -31,7 +31,7 @@ def test_people_properties_and_configurations(app, api, tmp_path):
     for text in TEXTS:
         assert api.post(f"{dataset}/configurations", json={"name": text, "description": text, **steered}).ok
 
-    app.sign_in("admin", f"{dataset}/columns")
+    app.resume("admin", f"{dataset}/columns")
     shows(app, "columns")
     app.press("First rows")
     shows(app, "rows")
@@ -54,7 +54,12 @@ def test_people_properties_and_configurations(app, api, tmp_path):
     app.field("Search groups").fill("WWW")
     app.page.get_by_role("list", name="Groups by weight").get_by_text(f"{TEXTS[-1]}: {TEXTS[-1]}").click()
     shows(app, "explanation")
-    for tab, ready in [("Quotas", ".quotas small"), ("Coverage grid", ".dot")]:
+    for tab, ready in [
+        ("Quotas", ".quotas small"),
+        ("Coverage grid", ".dot"),
+        ("Choose a size", "line-chart"),
+        ("Against random", "bar-chart"),
+    ]:
         app.press(tab)
         expect(app.page.locator(ready).first).to_be_attached()
         shows(app, tab)
@@ -68,6 +73,19 @@ def test_people_properties_and_configurations(app, api, tmp_path):
     expect(app.page.get_by_role("heading", level=1)).to_have_text(EVERYTHING)
     shows(app, "report")
     assert app.pages_printed() == 1
+    chosen = app.page.get_by_role("listitem").filter(has_text="Diversified first")
+    expect(chosen).to_contain_text("; ".join(f"{text}: {text}" for text in TEXTS))
+    assert chosen.evaluate("line => line.scrollHeight <= line.clientHeight"), "the feedback is cut short"
+
+    app.go(f"{dataset}/compare")
+    app.page.get_by_text("More options").click()
+    for text in TEXTS:
+        app.field("Add a property").fill(text[:20])
+        app.page.get_by_role("list", name="Properties").get_by_title(text, exact=True).click()
+    app.press("Compare")
+    app.sees("What was found")
+    shows(app, "comparison")
+    assert TEXTS[1] not in app.download("Download the report").path().read_text(encoding="utf-8")
 
     app.go(f"{dataset}/panel?tab=suggestions&c=" + quote(json.dumps({"size": 2, "properties": TEXTS[-1:]})))
     expect(app.button(re.compile("^Apply: ")).first).to_be_visible()
@@ -88,6 +106,9 @@ def test_people_properties_and_configurations(app, api, tmp_path):
         app.go(route)
         app.sees(ready)
         shows(app, screen)
+    app.follow("Juries")
+    app.press("Dataset")
+    shows(app, "jury-datasets")
     api.delete(dataset)
 
 
