@@ -66,9 +66,12 @@ def _share_libraries() -> None:
 
 
 def post_worker_init(worker: Any) -> None:
-    """Print the address once it answers."""
-    if worker.age != 1:
-        return
+    gc.set_threshold(2000)  # the command line collects garbage rarely, which suits only a short run
+    if worker.age == 1:
+        _print_address(worker)
+
+
+def _print_address(worker: Any) -> None:
     from podium.app.accounts.users import setup_code
 
     address = str(worker.sockets[0]).replace("//0.0.0.0:", "//127.0.0.1:").replace("//[::]:", "//[::1]:")

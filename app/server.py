@@ -1,12 +1,13 @@
 """`podium serve`: gunicorn, on a socket that was opened first so that a port in use gets a clear message."""
 
 import socket
+import sys
 from typing import TYPE_CHECKING
 
 from gunicorn.app.base import BaseApplication
+from gunicorn.arbiter import Arbiter
 
 from podium.app import gunicorn_settings
-from podium.app.store import database
 from podium.errors import PodiumError
 
 if TYPE_CHECKING:
@@ -15,8 +16,6 @@ if TYPE_CHECKING:
 
 class Server(BaseApplication):  # type: ignore[misc]
     def __init__(self, host: str, port: int, *, demo: bool) -> None:
-        database.prepare()
-        database.engine().dispose()  # connections must not cross the fork
         try:
             family = socket.AF_INET6 if ":" in host else socket.AF_INET
             self.descriptor = socket.create_server((host, port), family=family).detach()
@@ -34,7 +33,11 @@ class Server(BaseApplication):  # type: ignore[misc]
         self.cfg.set("proc_name", "podium")
 
     def load(self) -> "Flask":
-        """Runs in each web process, after the fork."""
+        """Runs in each web process, after the fork. The master stays small: it never opens the database."""
         from podium.app.startup import start
 
-        return start(demo=self.demo)
+        try:
+            return start(demo=self.demo)
+        except (PodiumError, OSError) as error:
+            print(f"Error: {error}", file=sys.stderr, flush=True)
+            sys.exit(Arbiter.APP_LOAD_ERROR)  # which stops the master too

@@ -88,8 +88,10 @@ def under_load(server: Server, path: str, dataset: podium.Dataset, selections: i
 
     wait_for(lambda: not any(each.children() for each in server.processes()[1:]))  # the idle job worker has left
     megabytes = footprint(server)
-    index = [each for process in server.processes() for each in process.memory_maps() if each.path.endswith(".npy")]
-    mapped, resident = (sum(getattr(each, measure) for each in index) / 1e6 for measure in ("rss", "pss"))
+    index = [page for each in server.processes() for page in file_pages(each.pid) if page[0].endswith(".npy")]
+    mapped = len(index) * PAGESIZE / 1e6
+    held = (each.anonymous for process in server.processes() for each in process.memory_maps() if ".npy" in each.path)
+    resident = (len(set(index)) * PAGESIZE + sum(held)) / 1e6  # with any copies that a process made for itself
     return Row(
         f"{selections:,} selections from {CLIENTS} clients, each, with {settings}",
         "REST",

@@ -83,13 +83,16 @@ def test_the_whole_job_survives_a_restart_and_an_erasure_reaches_every_worker(tm
         gone = next(each for each in people() if each["id"] == others[0])
         words = [gone["id"], gone["email"]]
 
-        def ask(path):
-            return lambda: any(word in api.get(path).text for word in words)
+        def ask():
+            with requests.Session() as session:  # one connection, so one web process
+                session.trust_env, session.headers["Authorization"] = False, f"Bearer {api.token}"
+                paths = (f"{dataset}/people", f"{panel}/export", f"{panel}/grid")
+                replies = [session.get(f"{server.url}/api/v1{path}").text for path in paths]
+            return [any(word in reply for word in words) for reply in replies]
 
-        paths = (f"{dataset}/people", f"{panel}/export", f"{panel}/grid")
-        assert all(all(ask_every_worker(server, ask(path))) for path in paths)
+        assert all(map(all, ask_every_worker(server, ask)))
         assert api.post(f"{dataset}/erasures", json={"people": words[:1]}).json() == {"erased": 1}
-        assert not any(any(ask_every_worker(server, ask(path))) for path in paths)
+        assert not any(map(any, ask_every_worker(server, ask)))
         host, port = server.url.removeprefix("http://").split(":")
         with socket.create_connection((host, port)) as connection:  # a search whose space was not encoded
             connection.sendall(f"GET /api/v1{dataset}/people?search=Ms {gone['email']} HTTP/1.1\r\n\r\n".encode())
@@ -106,6 +109,13 @@ def test_the_whole_job_survives_a_restart_and_an_erasure_reaches_every_worker(tm
             ]
 
         wait_for(lambda: not deleted_files_in_use(), 10)
+
+
+def test_a_server_that_cannot_open_its_database_says_why_and_stops(tmp_path):
+    ended = Server(tmp_path / "home", database_url="mysql:///podium").podium("serve", "--port", 0, timeout=60)
+    assert ended.returncode
+    assert "PODIUM_DATABASE_URL must look like" in ended.stderr
+    assert "Traceback" not in ended.stderr
 
 
 def test_two_servers_on_one_postgres_share_uploads_opt_outs_and_erasures(tmp_path, source, new_database):
