@@ -1,18 +1,20 @@
 """Removing people from every version, index and row of a dataset."""
 
+import re
 import time
 from collections.abc import Iterable
 
 import numpy as np
+from sqlalchemy import select
 
-from podium.app.datasets import catalog, contacts, versions
+from podium.app.datasets import catalog, contacts, mentions, versions
 from podium.app.datasets.folders import Folder, open_versions
-from podium.app.datasets.identity import Identity, as_email, email_digest, id_digest
+from podium.app.datasets.identity import EMAIL, Identity, as_email, email_digest, id_digest
 from podium.app.datasets.traces import Traces
 from podium.app.errors import ServiceError
 from podium.app.store import home, ledger
 from podium.app.store.database import get, reading, writing
-from podium.app.store.rows import DatasetRow, InvitationRow, OptOutRow, VersionRow
+from podium.app.store.rows import DatasetRow, Document, InvitationRow, OptOutRow, VersionRow
 from podium.errors import PROBLEMS_SHOWN, PodiumError
 
 WAIT_SECONDS = 20
@@ -46,6 +48,19 @@ def erase_again(dataset_id: str) -> None:
     identities |= {each for each in _marks(dataset_id) if digests.intersection(_digests(row.key, [each]))}
     if identities:
         _remove(row, stored, identities)
+
+
+def without_erased(dataset_id: str, failure: Document) -> Document:
+    """A faulty upload may hold people who were erased, and its failure, which is stored, quotes ids and addresses."""
+    query = select(DatasetRow.key, VersionRow.numbering).join(VersionRow).filter_by(dataset_id=dataset_id).distinct()
+    with reading() as db:
+        numberings, digests = db.execute(query).all(), ledger.read()
+
+    def shown(found: re.Match[str]) -> str:
+        named = (_digests(key, [Identity(numbering, found[0], as_email(found[0]))]) for key, numbering in numberings)
+        return mentions.ERASED if any(map(digests.intersection, named)) else found[0]
+
+    return mentions.replacing(re.compile(rf"(?<=')[^'\s]+(?=')|(?!'){EMAIL}"), shown, failure)
 
 
 def _is_grouping(dataset_id: str) -> bool:

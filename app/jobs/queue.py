@@ -15,7 +15,6 @@ from podium.app.failures import Failure
 from podium.app.paging import Page, Paging
 from podium.app.store.database import get, reading, writing
 from podium.app.store.rows import ACTIVE, DatasetRow, Document, JobKind, JobRow, JobState, new_id, now
-from podium.errors import PodiumError
 
 LEASE = timedelta(seconds=60)
 MAX_CRASHES = 2
@@ -85,9 +84,9 @@ def cancel(id: str, caller: Caller) -> Job:
     return describe(row)
 
 
-def end(row: JobRow, state: JobState, error: PodiumError | None = None) -> None:
+def end(row: JobRow, state: JobState, error: Document | None = None) -> None:
     row.state, row.stage, row.share = state, state.capitalize(), float(state == "done")
-    row.error = error.to_dict() if error else None
+    row.error = error
     row.request = {}  # it may name people, and is of no more use
     row.machine = row.lease = row.lease_ends = None
 
@@ -133,7 +132,7 @@ def renew(job: JobRow, stage: str, share: float) -> None:
         row.stage, row.share, row.lease_ends = stage, share, now() + LEASE
 
 
-def fail(job: JobRow, error: PodiumError) -> None:
+def fail(job: JobRow, error: Document) -> None:
     with writing() as db:
         end(held(db, job), "failed", error)
 
@@ -146,4 +145,4 @@ def release_this_machine(*, crashed: bool = False) -> None:
             row.state, row.lease, row.crashes = "queued", None, row.crashes + crashed
             if row.crashes > MAX_CRASHES:
                 message = "The job's process died each time that it tried this. The server may have too little memory."
-                end(row, "failed", PodiumError(message, code="worker_died"))
+                end(row, "failed", {"code": "worker_died", "message": message})

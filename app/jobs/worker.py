@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from podium.app import evaluations, failures
-from podium.app.datasets import folders, versions
+from podium.app.datasets import erasure, folders, versions
 from podium.app.jobs import queue
 from podium.app.logs import log_to_stderr
 from podium.app.store import files, home
@@ -60,7 +60,7 @@ def do(job: JobRow) -> None:
         pass
     except Exception as error:
         with suppress(queue.LeaseLostError):
-            queue.fail(job, failures.explain(error))
+            queue.fail(job, erasure.without_erased(job.dataset_id, failures.explain(error).to_dict()))
     finally:
         heartbeat.ended.set()
         heartbeat.join()

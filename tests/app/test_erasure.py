@@ -66,6 +66,10 @@ def test_nothing_is_left_of_an_erased_person(admin, home):
     renamed = [*rows, person(7) | {"id": "back-again", "rate": "0.2"}]
     assert admin.get(admin.upload(renamed, f"{dataset}/versions"))["population"] == 39
     assert traces(home, *words[:5]) == []
+    admin.send(rows + rows[7:9], f"{dataset}/versions")
+    work()
+    assert "member-008x" in str(admin.get(dataset)["job"]["error"])
+    assert traces(home, *words[:5]) == []
 
 
 def test_groups_that_tell_of_an_erased_person_leave_saved_panels_and_configurations(admin, home):
