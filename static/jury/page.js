@@ -147,7 +147,7 @@ export const juryPage = {
               <label class="row">Or the {{ $ctrl.limit.key === "budget" ? "cheapest" : "smallest" }} jury with an error of at most
                 <span class="row single">
                   <input class="amount" type="number" min="0" max="100" step="any" placeholder="Any" ng-model="$ctrl.target"
-                         ng-model-options="{debounce: 400}" ng-change="$ctrl.aim()">%
+                         ng-model-options="{debounce: 250}" ng-change="$ctrl.aim()">%
                 </span>
               </label>
               <error-note error="$ctrl.jury.error">The figures are those of the last jury that could be chosen.</error-note>

@@ -15,7 +15,7 @@ def as_json_file(value):
 
 def test_configurations_are_uploaded_edited_and_downloaded(app, staff):
     lyon = {"name": "Lyon", "size": 3, "must": ["site=Lyon"]}
-    app.sign_in("admin", f"{staff}/configurations")
+    app.resume("admin", f"{staff}/configurations")
     app.sees("None yet.")
     with app.refused(422):
         app.field("Drop a JSON file").set_input_files(as_json_file([lyon, {"name": "Typo", "must": ["site=Osakka"]}]))

@@ -113,17 +113,17 @@ def test_a_faulty_file_is_explained_by_row_and_column_and_can_be_replaced(app, s
     app.sees("60 people in 10 groups")
 
 
-def test_grouping_shows_its_progress(app, api, staff):
-    dataset = api.get(staff).json()
+def test_grouping_shows_its_progress(app, api, demo):
+    dataset = api.get(demo).json()
     running = dataset | {"state": "grouping", "version": None}
     running["job"] = dataset["job"] | {"state": "running", "stage": "Reading", "share": 0.25}
-    app.page.route(f"**/api/v1{staff}", lambda route: route.fulfill(json=running))
-    app.resume("designer", f"{staff}/columns")
+    app.page.route(f"**/api/v1{demo}", lambda route: route.fulfill(json=running))
+    app.resume("designer", f"{demo}/columns")
     expect(app.page.get_by_role("progressbar")).to_have_attribute("value", "0.25")
     running["job"]["share"] = 0.75
     expect(app.page.get_by_role("progressbar")).to_have_attribute("value", "0.75")
     app.audit("progress")
-    app.page.unroute(f"**/api/v1{staff}")
+    app.page.unroute(f"**/api/v1{demo}")
     app.sees("How the columns were read")
 
 

@@ -31,6 +31,8 @@ def test_people_properties_and_configurations(app, api, tmp_path):
     for text in TEXTS:
         assert api.post(f"{dataset}/configurations", json={"name": text, "description": text, **steered}).ok
 
+    assert api.post(f"{dataset}/evaluations", json={"size": 5, "strata": TEXTS}).ok
+
     app.resume("admin", f"{dataset}/columns")
     shows(app, "columns")
     app.press("First rows")
@@ -79,10 +81,8 @@ def test_people_properties_and_configurations(app, api, tmp_path):
 
     app.go(f"{dataset}/compare")
     app.page.get_by_text("More options").click()
-    for text in TEXTS:
-        app.field("Add a property").fill(text[:20])
-        app.page.get_by_role("list", name="Properties").get_by_title(text, exact=True).click()
-    app.press("Compare")
+    app.field("Add a property").fill("WWW")
+    app.press(re.compile("^WWW"))
     app.sees("What was found")
     shows(app, "comparison")
     assert TEXTS[1] not in app.download("Download the report").path().read_text(encoding="utf-8")
