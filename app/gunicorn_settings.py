@@ -3,7 +3,6 @@
 import ctypes
 import gc
 import platform
-import sys
 from importlib import import_module
 from typing import Any
 
@@ -23,7 +22,6 @@ __all__ = [
 
 # Not polars, whose threads would not survive the fork.
 SHARED_LIBRARIES = ("flask", "flask_wtf", "sqlalchemy.orm", "sqlalchemy.dialects.sqlite", "podium.app.store.rows")
-BLAS = "scipy.linalg.cython_blas"
 M_ARENA_MAX = -8
 
 workers = settings().workers
@@ -43,23 +41,18 @@ def on_starting(master: Any) -> None:
 
 
 def post_fork(master: Any, worker: Any) -> None:
-    _load_numba_without_blas()
+    from podium.kernels import load_without_blas
 
-
-def _load_numba_without_blas() -> None:
-    """numba loads scipy.linalg and a second BLAS just to choose how np.correlate compiles, which no kernel calls."""
-    sys.modules[BLAS] = None  # type: ignore[assignment]
-    try:
-        import_module("numba.np.arraymath")
-    finally:
-        del sys.modules[BLAS]
+    load_without_blas()
 
 
 def _share_libraries() -> None:
     """Load before the fork what is safe to. A lone web process would only copy part of it."""
     from numba.core.registry import cpu_target
 
-    _load_numba_without_blas()
+    from podium.kernels import load_without_blas
+
+    load_without_blas()
     cpu_target.target_context.refresh()
     for name in SHARED_LIBRARIES:
         import_module(name)

@@ -1,12 +1,16 @@
 """Compiled loops: how they are declared, cached and announced."""
 
 import logging
+import sys
 from collections.abc import Callable
 from functools import cache
+from importlib import import_module
 from typing import ParamSpec, TypeVar, cast
 
 import numba
 from numba.core import event
+
+BLAS = "scipy.linalg.cython_blas"
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -15,6 +19,19 @@ Result = TypeVar("Result")
 def kernel(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     """Compile on first use. numba caches beside the source or, where that is read-only, in the user's cache folder."""
     return cast(Callable[Arguments, Result], numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+def load_without_blas() -> None:
+    """numba loads scipy.linalg and a second BLAS just to choose how np.correlate compiles, which no kernel calls.
+
+    For Podium's own processes, before they have threads: a library user's numba is left as it is.
+    """
+    if BLAS not in sys.modules:
+        sys.modules[BLAS] = None  # type: ignore[assignment]
+        try:
+            import_module("numba.np.arraymath")
+        finally:
+            del sys.modules[BLAS]
 
 
 @cache

@@ -121,7 +121,7 @@ def replace(id: str, revision: int, caller: Caller) -> None:
     if len(staying) == row.configuration["size"]:
         return
     gone = {each["id"] for each in row.members} - set(staying)
-    taken = (gone | waves.in_other_waves(row, view)) - {None, *staying}
+    taken = (gone | waves.in_other_waves(row, view) | waves.no_longer_listed(view)) - {None, *staying}
     exclude = [*row.configuration.get("exclude", ()), *sorted(taken)]
     configuration = Configuration.parse(row.configuration | {"keep": [], "exclude": exclude})
     panel = select(view.dataset, leaving_alone(view, configuration, row.rest_days, staying))

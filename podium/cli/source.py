@@ -46,7 +46,9 @@ class SourceOptions:
         """The dataset, with progress and warnings on standard error."""
         from podium.grouping.folder import MANIFEST
         from podium.grouping.load import load
+        from podium.kernels import load_without_blas
 
+        load_without_blas()
         # A dataset that the user saved as "demo" is the one that they mean.
         source = Path(self.source) if self.source and Path(self.source, MANIFEST).is_file() else self.source
         with showing_progress() as progress:

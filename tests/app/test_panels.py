@@ -43,6 +43,16 @@ def test_replacing_keeps_everyone_else_and_nobody_comes_back(admin, dataset):
     assert statuses == ["confirmed"] * 4 + ["selected"] + ["reserve"] * 3
 
 
+def test_a_replacement_is_still_in_the_newest_export(admin, dataset):
+    panel = admin.save(dataset, size=3, reserves=40)
+    saved = admin.get(panel)
+    first, last_reserve = members(saved), saved["reserves"][-1]["id"]
+    listed = [each for each in people(range(200)) if each["id"] in (*first, last_reserve)]
+    admin.upload(listed, f"{dataset}/versions")
+    admin.mark(panel, {first[0]: "declined"})
+    assert members(admin.replace(panel)) == [*first[1:], last_reserve]
+
+
 @on_both_databases
 def test_of_several_editors_at_once_one_wins_and_the_others_are_told(app, admin, dataset):
     panel = admin.save(dataset)
