@@ -16,6 +16,11 @@ QUIET = [
     "--disable-sync",
     "--disable-quic",
     "--no-first-run",
+    # Each window would load the address bar's pop-ups, which takes longer than loading the app.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,InitialWebUI,"
+    # This flag replaces Playwright's own, so it repeats what keeps Chromium quiet and off the network.
+    "AimEnabled,DialMediaRouteProvider,HttpsFirstBalancedModeAutoEnable,HttpsUpgrades,LensOverlay,MediaRouter,"
+    "NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,PreconnectToSearch,Translate",
 ]
 AXE = (Path(__file__).parent / "vendor" / "axe.min.js").read_text(encoding="utf-8")
 DESKTOP, PHONE = {"width": 1440, "height": 900}, {"width": 390, "height": 844}
