@@ -43,7 +43,7 @@ class Schema(BaseModel):
         path = [str(step) for step in fault["loc"] if not str(step).startswith("<")]
         if fault["type"] == "extra_forbidden":
             return f"Unknown key {'.'.join(path)!r}.{suggest(path[-1], cls.model_fields) if len(path) == 1 else ''}"
-        message = fault["msg"].removeprefix("Value error, ")
+        message = fault["msg"].removeprefix("Value error, ").partition(", unable to parse")[0]
         if fault["type"] == "model_type":
             message = "Input should be an object of keys and values"
         return f"{'.'.join(path)}: {message}" if path else message

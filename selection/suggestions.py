@@ -60,7 +60,7 @@ def _ideas(panel: "Panel") -> Iterator[tuple[int, str, dict[str, Any]]]:
             "priority": (*configuration.priority, GroupReference(property=owner.name, bucket=bucket.key))
         }
         if statuses[group] == MISSING:
-            yield group, f"Put {bucket.label} first.", change
+            yield group, f'Put "{bucket.label}" first.', change
         elif owner.name not in filtered_on:
             members = instance.index.members(group)
             for key, removes in (("must", False), ("must_not", True)):
@@ -68,4 +68,4 @@ def _ideas(panel: "Panel") -> Iterator[tuple[int, str, dict[str, Any]]]:
                 for name in names:
                     if (members_of(panel.dataset, name)[members] == removes).all():
                         rest = tuple(other for other in names if other != name)
-                        yield group, f"Drop the filter on {name}, and put {bucket.label} first.", change | {key: rest}
+                        yield group, f'Drop the filter "{name}", and put "{bucket.label}" first.', change | {key: rest}
