@@ -33,7 +33,7 @@ class Programme:
         self._solver = highspy.Highs()
         for name, value in {
             "output_flag": False,
-            "threads": 1,
+            "parallel": "off",  # not "threads": that fails in a process that has used HiGHS with another number
             "mip_rel_gap": 0.0,
             "mip_abs_gap": 0.5,
             **options,
@@ -94,7 +94,8 @@ class Programme:
                 np.float64
             )
             solver.setSolution(len(taken), np.arange(len(taken), dtype=np.int32), taken)
-        solver.run()
+        if solver.run() == highspy.HighsStatus.kError:
+            raise RuntimeError(f"HiGHS failed: {solver.modelStatusToString(solver.getModelStatus())}.")
         report = solver.getInfo()
         found = report.primal_solution_status == highspy.kSolutionStatusFeasible
         proved = solver.getModelStatus() == highspy.HighsModelStatus.kOptimal

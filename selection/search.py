@@ -95,7 +95,9 @@ def _swap(instance: Instance, people: list[int], effort: Effort) -> tuple[list[i
 
 def _other_starts(instance: Instance) -> Iterator[list[int]]:
     """Mirror's first picks are mostly ties, so other lots lead to other local optima. Worth it where it is cheap."""
-    pass_work = instance.size * (step_work(instance.index) + len(instance.index.links.groups) // 8)
+    pass_work = instance.size * step_work(instance.index) + max(instance.size // 8, 2) * len(
+        instance.index.links.groups
+    )
     for attempt in range(1, min(MOST_STARTS, STARTS_WORK // pass_work)):
         seating = Seating(instance, instance.kept.tolist(), attempt)
         fill(seating, instance.size, seating.fitting)

@@ -1,11 +1,15 @@
 """Swaps, exact search, bounds and limits, against brute force."""
 
+import subprocess
+import sys
+
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import podium
 from podium.errors import QuotaError
+from tests.conftest import ROOT
 from tests.selection.cases import population, small_case
 
 SEEDS = st.integers(0, 10**6)
@@ -106,3 +110,15 @@ def test_quotas_that_the_effort_does_not_settle_are_undecided(set_settings):
     with pytest.raises(QuotaError, match="undecided") as raised:
         podium.select(dataset, size=9, quotas=quotas)
     assert raised.value.code == "undecided_quotas"
+
+
+def test_exact_works_beside_a_users_own_highs():
+    script = """
+import highspy, podium
+from tests.selection.cases import population
+theirs = highspy.Highs()
+theirs.setOptionValue("threads", 3)
+theirs.run()
+assert podium.select(population(1, 22, 40, values=4)[1], size=4, search="exact").optimal
+"""
+    assert subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True).returncode == 0
