@@ -31,7 +31,7 @@ def cells(row: Row) -> list[str]:
         "" if row.cost.megabytes is None else f"{row.cost.megabytes:,.0f}",
         f"{row.baseline}, {duration(row.baseline_seconds)}" if row.baseline_seconds else row.baseline,
         "" if ratio is None else f"{ratio:,.0f}" if ratio >= 10 else f"{ratio:.2g}",
-        f"{row.target:.2g}, {verdict}" if row.target else "",
+        f"{round(row.target, 3):g}, {verdict}" if row.target else "",
         row.note,
     ]
 

@@ -34,10 +34,10 @@ def by_profile() -> list[Dataset]:
     return [podium.load(cached(f"profiles-{draws}", partial(write, draws))) for draws in DRAWS]
 
 
-def growth(what: str, datasets: list[Dataset]) -> Iterator[Row]:
+def growth(what: str, datasets: list[Dataset], size: int) -> Iterator[Row]:
     """The baseline is the first point's time, grown in proportion to the memberships."""
     entries = np.array([len(each.index.links.groups) for each in datasets])
-    costs = [timed(partial(podium.select, each)) for each in datasets]
+    costs = [timed(partial(podium.select, each, size=size)) for each in datasets]
     seconds = np.array([cost.seconds for cost in costs])
     grown = f"{entries[-1] / entries[0]:.1f} times the input takes {seconds[-1] / seconds[0]:.1f} times as long"
     fit = f"{grown}; a straight line has R² {np.corrcoef(entries, seconds)[0, 1] ** 2:.3f}"
@@ -47,7 +47,7 @@ def growth(what: str, datasets: list[Dataset]) -> Iterator[Row]:
         name = f"{people:,} people in {entries[at] / people:.0f} groups each"
         linear = seconds[0] * entries[at] / entries[0] if at else None
         baseline = "linear growth" if at else ""
-        yield Row(f"select, by {what}", "Python", name, cost, baseline, linear, 1 if last else None, fit * last)
+        yield Row(f"select {size}, by {what}", "Python", name, cost, baseline, linear, 1 if last else None, fit * last)
 
 
 def against_baselines(yelp: Dataset) -> Iterator[Row]:
@@ -90,7 +90,8 @@ def evaluations(yelp: Dataset) -> Iterator[Row]:
 
 def run() -> Iterator[Row]:
     yelp = podium.load(workload_folder("yelp"))
-    yield from growth("people", by_people(yelp))
-    yield from growth("profile size", by_profile())
+    for what, datasets in (("people", by_people(yelp)), ("profile size", by_profile())):
+        yield from growth(what, datasets, 8)
+        yield from growth(what, datasets, 100)
     yield from against_baselines(yelp)
     yield from evaluations(yelp)

@@ -53,6 +53,7 @@ def tenfold() -> Iterator[Row]:
     small, large = grouped(workload_file("yelp"), repeats=3), grouped(workload_file("yelp-x10"))
     yield growth("group JSON Lines", "CLI", small, large, 13)
     datasets = [podium.load(workload_folder(shape)) for shape in ("yelp", "yelp-x10")]
+    podium.select(datasets[0])  # loading the kernels is not a selection's memory
     for size in (8, 100):
         small, large = (timed(partial(podium.select, dataset, size=size)) for dataset in datasets)
         yield growth(f"select {size}", "Python", small, large, 20)
