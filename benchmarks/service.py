@@ -152,7 +152,7 @@ def features(api: Api, name: str, path: str, dataset: podium.Dataset) -> Iterato
     calls: list[tuple[str, str, dict[str, Any], Any]] = [
         ("select 8, with explanations", "", {}, lambda panel: panel.to_dict(50)),
         ("select 100, with explanations", "", {"size": 100}, lambda panel: panel.to_dict(50)),
-        ("mirror 8", "", {"goal": "mirror", "search": "greedy"}, lambda panel: panel.to_dict(50)),
+        ("mirror 8", "", {"goal": "mirror"}, lambda panel: panel.to_dict(50)),
         ("why not", f"/why?person={someone}", {}, lambda panel: panel.why(someone)),
         (
             "distribution",
@@ -182,7 +182,7 @@ def features(api: Api, name: str, path: str, dataset: podium.Dataset) -> Iterato
     wait_for(lambda: api.get(f"/jobs/{job}").json()["result"])
     cost = Cost(time.perf_counter() - start)
     baseline = timed(lambda: podium.evaluate(dataset, **options), memory=False)
-    yield Row("evaluate, as a job", "REST", name, cost, SAME_IN_PYTHON, baseline.seconds)
+    yield Row("evaluate against random only, as a job", "REST", name, cost, SAME_IN_PYTHON, baseline.seconds)
 
     cost = timed(
         lambda: api.post(f"{path}/erasures", json={"people": [someone]}).raise_for_status(), warm=False, budget=0
