@@ -102,8 +102,10 @@ def _edge_list(source: TableSource, encoding: str | None) -> Table | None:
 
 
 def _graph(source: str, edges: pl.DataFrame, others: pl.Series) -> RetweetGraph:
-    names = pl.concat([edges["retweeter"], edges["author"], others]).unique().str.strip_prefix("@")
-    accounts = pl.DataFrame({"id": names, "key": handles(names)}).group_by("key").min().sort("key")
+    names = pl.concat([edges["retweeter"], edges["author"], others]).unique()
+    accounts = (
+        pl.DataFrame({"id": names.str.strip_prefix("@"), "key": handles(names)}).group_by("key").min().sort("key")
+    )
     numbers = pl.int_range(accounts.height, eager=True)
     ends = {end: handles(edges[end]).replace_strict(accounts["key"], numbers) for end in ("retweeter", "author")}
     edges = edges.with_columns(**ends).filter(pl.col("retweeter") != pl.col("author"), pl.col("count") > 0)

@@ -43,6 +43,8 @@ def read_workbook(source: str, path: Path, sheet: str | None) -> tuple[Layout, T
         zipfile.BadZipFile,
         zlib.error,
         EOFError,
+        OSError,  # a false offset in the archive
+        UnicodeError,
         RuntimeError,
         pl.exceptions.PolarsError,
     ):

@@ -6,7 +6,7 @@ import networkx as nx
 import numpy as np
 import orjson
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from podium import PodiumError, select_jury
@@ -147,6 +147,7 @@ CELL = st.none() | st.booleans() | st.floats() | st.integers(-1, 3) | PIECE_TEXT
 
 @settings(max_examples=200)
 @given(text=PIECE_TEXT)
+@example(text="@@a b")
 def test_no_edge_list_crashes_the_reader(tmp_path, text):
     (tmp_path / "edges").write_text(text, encoding="utf-8")
     with suppress(PodiumError):

@@ -11,7 +11,7 @@ import pandas as pd
 import polars as pl
 import pyreadstat
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from podium.errors import ConfigurationError, InputError, LimitError, PodiumError
@@ -341,12 +341,20 @@ def test_any_bytes_give_a_table_or_a_message(tmp_path_factory, contents):
 )
 @settings(max_examples=60)
 @given(st.floats(0, 1, exclude_max=True), st.integers(0, 255))
+@example(0.999, 17)  # in an xlsx file, the offset of the archive's directory
 def test_a_damaged_file_gives_a_table_or_a_message(tmp_path_factory, whole, where, byte):
     damaged = bytearray(whole)
     damaged[int(where * len(whole))] = byte
     path = tmp_path_factory.getbasetemp() / "damaged"
     path.write_bytes(damaged)
     assert_table_or_message(path)
+
+
+def test_no_negative_count_in_a_parquet_page_ends_the_process(tmp_path):
+    whole = parquet(pl.DataFrame({"a": [1, 2]}))
+    for at in range(80):
+        (tmp_path / "damaged").write_bytes(whole[:at] + b"\x01" + whole[at + 1 :])
+        assert_table_or_message(tmp_path / "damaged")
 
 
 @pytest.mark.parametrize(("town", "encoding"), [("Москва", "cp1251"), ("Wrocław", "cp1250"), ("Zürich", "mac-roman")])
